@@ -1,0 +1,107 @@
+//! The command line, and the arguments that several commands share.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+use landwright::{Error, MAX_COORDINATE, Override, Rect, World};
+
+use crate::{build, check, create, map, probe, say, say_notes};
+
+/// Seamless 3D terrain for games. Lengths are metres: X east, Y up, Z south.
+#[derive(Parser)]
+#[command(name = "landwright", version)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Threads to use [default: all cores]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), help_heading = "Common options")]
+    pub threads: Option<u16>,
+    /// Override a key of world.toml, such as resolution.height=0.5 or layer.hills.amplitude=20
+    #[arg(long = "set", global = true, value_name = "KEY=VALUE", help_heading = "Common options")]
+    pub overrides: Vec<Override>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Make a world from an example
+    New(create::New),
+    /// Make a world from a heightmap
+    Import(create::Import),
+    /// Validate a world, and print what it will cost
+    Check(check::Check),
+    /// Export a world as glTF, with an overview picture
+    Build(build::Build),
+    /// Draw a shaded overview from above
+    Map(map::Map),
+    /// Read `X Z` lines, and write a JSON line for the topmost ground at each
+    Probe(probe::Probe),
+}
+
+#[derive(Args)]
+pub struct WorldArgument {
+    /// A world's folder, or any heightmap that `import` reads
+    world: PathBuf,
+}
+
+impl WorldArgument {
+    pub fn open(&self, overrides: &[Override]) -> Result<World, Error> {
+        World::open_with(&self.world, overrides).inspect(say_notes)
+    }
+}
+
+#[derive(Args)]
+pub struct AreaArguments {
+    #[command(flatten)]
+    world: WorldArgument,
+    /// Only this area [default: all of it, or 2,048 m around the origin of an endless world]
+    #[arg(long, value_name = "X0,Z0,X1,Z1", allow_hyphen_values = true, value_parser = region)]
+    region: Option<Rect>,
+}
+
+impl AreaArguments {
+    /// The world, and the part of it that is asked for.
+    pub fn open(&self, overrides: &[Override]) -> Result<(World, Rect), Error> {
+        let world = self.world.open(overrides)?;
+        let (extent, refused) =
+            (world.field().extent(), |cause: String| Error::refused(&self.world.world, cause));
+        if extent.is_empty() {
+            return Err(refused("it has no ground; add a [[layer]] that makes some, such as a flat, noise or heightmap".into()));
+        }
+        let area = self.region.unwrap_or(world.default_area()).intersection(extent);
+        if area.is_empty() || area.size().min_element() == 0.0 {
+            return Err(refused(format!(
+                "the region lies outside the world, which covers {}",
+                corners(extent)
+            )));
+        }
+        if self.region.is_none() && !extent.is_finite() {
+            say(format_args!(
+                "note: the world is endless, so the region is {} (change this with `--region`)",
+                corners(area)
+            ));
+        }
+        Ok((world, area))
+    }
+}
+
+/// As `--region` takes them.
+pub fn corners(area: Rect) -> String {
+    area.corners().map(|metres| format!("{}", (metres * 100.0).round() / 100.0)).join(",")
+}
+
+/// `N` finite numbers with commas between them.
+pub fn numbers<const N: usize>(text: &str) -> Result<[f64; N], String> {
+    let numbers = text
+        .split(',')
+        .map(|field| field.trim().parse::<f64>().ok().filter(|number| number.is_finite()));
+    let numbers = numbers.collect::<Option<Vec<_>>>().and_then(|numbers| numbers.try_into().ok());
+    numbers.ok_or(format!("expected {N} numbers with commas between them"))
+}
+
+fn region(text: &str) -> Result<Rect, String> {
+    let rect = Rect::from_corners(numbers(text)?);
+    if rect.corners().iter().any(|metres| metres.abs() > MAX_COORDINATE) {
+        return Err(format!("coordinates must be within ±{MAX_COORDINATE} m"));
+    }
+    (rect.size().min_element() > 0.0).then_some(rect).ok_or("it has no area".into())
+}

@@ -1,0 +1,63 @@
+//! The `landwright` program.
+
+mod arguments;
+mod build;
+mod check;
+mod create;
+mod map;
+mod probe;
+mod words;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use arguments::{Arguments, Command};
+use clap::Parser;
+
+/// Why a command stopped. Wrong usage is clap's to report.
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error(transparent)]
+    Refused(#[from] landwright::Error),
+    #[error("cannot start the threads: {0}")]
+    Threads(#[from] rayon::ThreadPoolBuildError),
+    #[error("standard output: {0}")]
+    Output(#[from] io::Error),
+}
+
+fn main() -> ExitCode {
+    match run(Arguments::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        // The reader has all that it wants, as with `| head`.
+        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
+            ExitCode::SUCCESS
+        }
+        Err(failure) => {
+            say(format_args!("error: {failure}"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(Arguments { command, threads, overrides }: Arguments) -> Result<(), Failure> {
+    rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from)).build_global()?;
+    let out = &mut io::BufWriter::new(io::stdout().lock());
+    match command {
+        Command::New(arguments) => create::new(arguments, &overrides, out),
+        Command::Import(arguments) => create::import(arguments, &overrides, out),
+        Command::Check(arguments) => check::run(arguments, &overrides, out),
+        Command::Build(arguments) => build::run(arguments, &overrides, out),
+        Command::Map(arguments) => map::run(arguments, &overrides, out),
+        Command::Probe(arguments) => probe::run(arguments, &overrides, out),
+    }?;
+    Ok(out.flush()?)
+}
+
+/// A line on standard error. If that is closed, there is nobody to tell.
+fn say(message: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+fn say_notes(world: &landwright::World) {
+    world.notes().iter().for_each(|note| say(format_args!("note: {note}")));
+}

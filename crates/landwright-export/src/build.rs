@@ -1,0 +1,188 @@
+//! Exporting a region: choosing its level, and writing one file or many tiles.
+
+use std::path::{Path, PathBuf};
+
+use landwright::output::{OutputFolder, StagedFile};
+use landwright::{Error, MAX_LEVEL, Rect, Region, World};
+use rayon::prelude::*;
+
+use crate::Map;
+use crate::glb::Scene;
+use crate::record::{OVERVIEW_FILE, Record, SINGLE_FILE, tile_path};
+
+/// With no level given, the finest is taken that has at most about this many triangles.
+pub const TRIANGLE_BUDGET: f64 = 2e6;
+/// Cells along the side of a tile.
+const TILE_CELLS: usize = 512;
+/// Half a vertex of 40 bytes and three 16-bit indices, with a little for the seams.
+const BYTES_PER_TRIANGLE: f64 = 27.5;
+/// However little ground it has, no finer level is taken by default than has this many tiles.
+const MOST_TILES_SEARCHED: f64 = 1024.0;
+
+/// What a build will write. Making one takes a moment, whatever the size of the world.
+pub struct BuildPlan<'a> {
+    world: &'a World,
+    area: Rect,
+    level: u32,
+    region: Region,
+    triangles: f64,
+}
+
+/// What a build wrote.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BuildReport {
+    /// The GLB file, or the folder of tiles.
+    pub terrain: PathBuf,
+    /// The picture from above.
+    pub overview: PathBuf,
+    /// How many GLB files there are.
+    pub files: u64,
+    /// The ground's triangles in them.
+    pub triangles: u64,
+    /// Their size.
+    pub bytes: u64,
+}
+
+impl<'a> BuildPlan<'a> {
+    /// Plans `area` at `level`, or else at the finest level within [`TRIANGLE_BUDGET`].
+    pub fn new(world: &'a World, area: Rect, level: Option<u32>) -> Self {
+        let at_level = |level| {
+            let region = Region::new(world, area, level);
+            Self { world, area, level, region, triangles: world.estimate_triangles(region) }
+        };
+        if let Some(level) = level {
+            return at_level(level);
+        }
+        let tiles_at = |level| {
+            Region::new(world, area, level).area().size().element_product()
+                / (world.cell_size(level) * TILE_CELLS as f64).powi(2)
+        };
+        let fits = |plan: &Self| plan.triangles <= 1.1 * TRIANGLE_BUDGET;
+        // Start where bare ground would fit. Caves then push the level up, and voids pull it down.
+        let mut plan =
+            at_level((0..MAX_LEVEL).find(|level| tiles_at(*level) <= 4.5).unwrap_or(MAX_LEVEL));
+        while plan.level > 0
+            && plan.triangles <= 0.4 * TRIANGLE_BUDGET
+            && tiles_at(plan.level - 1) <= MOST_TILES_SEARCHED
+        {
+            let Some(finer) = Some(at_level(plan.level - 1)).filter(fits) else { break };
+            plan = finer;
+        }
+        while !fits(&plan) && plan.level < MAX_LEVEL {
+            plan = at_level(plan.level + 1);
+        }
+        plan
+    }
+
+    /// The level of detail.
+    pub fn level(&self) -> u32 {
+        self.level
+    }
+
+    /// Metres between lattice points.
+    pub fn cell_size(&self) -> f64 {
+        self.region.cell_size()
+    }
+
+    /// About how many triangles it will write.
+    pub fn triangles(&self) -> f64 {
+        self.triangles
+    }
+
+    /// About how many bytes it will write.
+    pub fn bytes(&self) -> f64 {
+        let has_cubes = self.world.settings().placement == landwright::Placement::Cubic;
+        self.triangles * if has_cubes { 86.0 } else { BYTES_PER_TRIANGLE }
+    }
+
+    /// How many tiles it will look at, if it is too large for one file. Empty ones are not written.
+    pub fn tiles(&self) -> Option<u64> {
+        let [across, down] = self.region.square_counts(TILE_CELLS);
+        (self.triangles > 2.0 * TRIANGLE_BUDGET).then_some(across.saturating_mul(down))
+    }
+
+    /// Writes the terrain and an overview into `folder`, in place of any earlier build there.
+    /// `on_tile` is called as each tile is done.
+    ///
+    /// Files that no build made are never replaced. A failure leaves nothing of this build.
+    pub fn write(&self, folder: &Path, on_tile: impl Fn() + Sync) -> Result<BuildReport, Error> {
+        let _folder = OutputFolder::create(folder)?;
+        let earlier = Record::read(folder)?;
+        let record = Record::new(self.level, self.region, self.tiles().map(|_| TILE_CELLS));
+        let draw_overview =
+            || Map::draw(self.world, self.area, None).stage(&folder.join(OVERVIEW_FILE));
+        let mut report = BuildReport {
+            terrain: record.terrain_path(folder),
+            overview: folder.join(OVERVIEW_FILE),
+            files: 0,
+            triangles: 0,
+            bytes: 0,
+        };
+
+        if self.tiles().is_none() {
+            let (overview, terrain) = rayon::join(draw_overview, || {
+                self.stage_glb(self.region, &folder.join(SINGLE_FILE))
+            });
+            let (terrain, triangles, bytes) = terrain?.ok_or_else(|| self.no_ground())?;
+            let files = [record.stage(folder)?, overview?, terrain];
+            earlier.inspect(|earlier| earlier.remove_tiles(folder));
+            files.into_iter().try_for_each(StagedFile::publish)?;
+            return Ok(BuildReport { files: 1, triangles, bytes, ..report });
+        }
+
+        let files = [record.stage(folder)?, draw_overview()?];
+        earlier.inspect(|earlier| earlier.remove_all(folder));
+        let written = files
+            .into_iter()
+            .try_for_each(StagedFile::publish)
+            .and_then(|()| self.write_tiles(folder, &mut report, on_tile));
+        written.inspect_err(|_| record.remove_all(folder)).map(|()| report)
+    }
+
+    /// A few tiles at a time, so that memory does not grow with the area.
+    fn write_tiles(
+        &self,
+        folder: &Path,
+        report: &mut BuildReport,
+        on_tile: impl Fn() + Sync,
+    ) -> Result<(), Error> {
+        let _folder = OutputFolder::create(&report.terrain)?;
+        let mut tiles = self.region.squares(TILE_CELLS).peekable();
+        while tiles.peek().is_some() {
+            let batch: Vec<_> = tiles.by_ref().take(2 * rayon::current_num_threads()).collect();
+            let staged = batch.into_par_iter().map(|(index, tile)| {
+                self.stage_glb(tile, &tile_path(folder, index)).inspect(|_| on_tile())
+            });
+            for (file, triangles, bytes) in
+                staged.collect::<Result<Vec<_>, _>>()?.into_iter().flatten()
+            {
+                file.publish()?;
+                (report.files, report.triangles, report.bytes) =
+                    (report.files + 1, report.triangles + triangles, report.bytes + bytes);
+            }
+        }
+        Ok(())
+    }
+
+    /// The file for a region that has ground, with its triangles and bytes.
+    fn stage_glb(
+        &self,
+        region: Region,
+        path: &Path,
+    ) -> Result<Option<(StagedFile, u64, u64)>, Error> {
+        let Some(scene) = Scene::new(self.world, region) else { return Ok(None) };
+        let mut bytes = 0;
+        let file =
+            StagedFile::write(path, |file| scene.write(file).map(|written| bytes = written))?;
+        Ok(Some((file, scene.triangles(), bytes)))
+    }
+
+    fn no_ground(&self) -> Error {
+        let [x0, z0, x1, z1] = self.area.corners();
+        let cause = format!(
+            "it has no ground that shows in cells of {} m, so nothing was written",
+            self.cell_size()
+        );
+        Error::Refused { subject: format!("region {x0},{z0},{x1},{z1}"), cause }
+    }
+}

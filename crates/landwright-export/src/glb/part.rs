@@ -1,0 +1,133 @@
+//! The vertex and index lists of one glTF node.
+
+use std::collections::BTreeMap;
+
+use landwright::field::CHUNK_CELLS;
+use landwright::mesh::STEPS_PER_CELL;
+use landwright::{ChunkMesh, DVec3, Rect, Region, Vec3, World};
+use rayon::prelude::*;
+
+use super::NODE_CELLS;
+
+#[derive(Default)]
+pub struct Part {
+    pub name: String,
+    pub origin: DVec3,
+    pub positions: Vec<[f32; 3]>,
+    pub normals: Vec<[f32; 3]>,
+    pub colours: Vec<[u16; 4]>,
+    pub materials: Vec<[u8; 4]>,
+    pub weights: Vec<[u8; 4]>,
+    pub indices: Indices,
+}
+
+pub enum Indices {
+    Short(Vec<u16>),
+    Long(Vec<u32>),
+}
+
+impl Default for Indices {
+    fn default() -> Self {
+        Self::Short(Vec::new())
+    }
+}
+
+impl Part {
+    /// One part for each cube of [`NODE_CELLS`] above and below `square` that has ground.
+    pub fn ground(world: &World, square: Region) -> Vec<Self> {
+        let mut cubes: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for chunk in world.meshes(square).collect::<Vec<_>>() {
+            cubes
+                .entry(
+                    chunk.chunk().map(|index| index.div_euclid((NODE_CELLS / CHUNK_CELLS) as i64)),
+                )
+                .or_default()
+                .push(chunk);
+        }
+        let parts = cubes.into_iter().map(|(index, chunks)| Self::joined(world, index, &chunks));
+        parts.filter(|part| part.index_count() > 0).collect()
+    }
+
+    pub fn water(area: Rect, level: f64) -> Self {
+        let [width, depth] = area.size().as_vec2().into();
+        Self {
+            name: "water".into(),
+            origin: DVec3::new(area.min.x, level, area.min.y),
+            positions: vec![[0.0; 3], [0.0, 0.0, depth], [width, 0.0, depth], [width, 0.0, 0.0]],
+            normals: vec![[0.0, 1.0, 0.0]; 4],
+            indices: Indices::Short(vec![0, 1, 2, 2, 3, 0]),
+            ..Self::default()
+        }
+    }
+
+    pub fn index_count(&self) -> usize {
+        match &self.indices {
+            Indices::Short(indices) => indices.len(),
+            Indices::Long(indices) => indices.len(),
+        }
+    }
+
+    /// The least and greatest position.
+    pub fn bounds(&self) -> [[f32; 3]; 2] {
+        let widen = |[min, max]: [Vec3; 2], position: &[f32; 3]| {
+            [min.min((*position).into()), max.max((*position).into())]
+        };
+        self.positions.iter().fold([Vec3::INFINITY, Vec3::NEG_INFINITY], widen).map(Vec3::into)
+    }
+
+    fn joined(world: &World, index: [i64; 3], chunks: &[ChunkMesh]) -> Self {
+        // Positions are rounded to a power of two that f32 holds across a node. Origin plus position
+        // is then exact, so nodes meet bit for bit at any cell size.
+        let cell = chunks[0].cell_size();
+        let step =
+            f64::from_bits(cell.to_bits() & f64::INFINITY.to_bits()) / f64::from(STEPS_PER_CELL);
+        let rounded = |metres: DVec3, step: f64| (metres / step + 0.5).floor() * step;
+        let origin = rounded(
+            DVec3::from(index.map(|i| i as f64)) * NODE_CELLS as f64 * cell,
+            step * f64::from(STEPS_PER_CELL) * 16.0,
+        );
+
+        let [x, y, z] = index;
+        let mut part = Self { name: format!("terrain_{x}_{y}_{z}"), origin, ..Self::default() };
+        let mut indices =
+            Vec::with_capacity(chunks.iter().map(|chunk| 3 * chunk.mesh.triangles.len()).sum());
+        for chunk in chunks {
+            let vertices = 0..chunk.mesh.positions.len() as u32;
+            let positions: Vec<[f32; 3]> = vertices
+                .map(|vertex| (rounded(chunk.position(vertex), step) - origin).as_vec3().into())
+                .collect();
+            let mut renumbered = vec![u32::MAX; positions.len()];
+            for triangle in &chunk.mesh.triangles {
+                let [a, b, c] = triangle.map(|vertex| positions[vertex as usize]);
+                if a == b || b == c || c == a {
+                    continue;
+                }
+                for vertex in triangle.map(|vertex| vertex as usize) {
+                    if renumbered[vertex] == u32::MAX {
+                        renumbered[vertex] = part.positions.len() as u32;
+                        part.push_vertex(world, chunk, vertex, positions[vertex]);
+                    }
+                    indices.push(renumbered[vertex]);
+                }
+            }
+        }
+        // The greatest value of an index's type is reserved.
+        part.indices = if part.positions.len() < usize::from(u16::MAX) {
+            Indices::Short(indices.into_iter().map(|index| index as u16).collect())
+        } else {
+            Indices::Long(indices)
+        };
+        part
+    }
+
+    fn push_vertex(&mut self, world: &World, chunk: &ChunkMesh, vertex: usize, position: [f32; 3]) {
+        let surface = &chunk.surfaces[vertex];
+        self.positions.push(position);
+        self.normals.push(chunk.mesh.normals[vertex]);
+        self.colours.push(
+            (world.materials().colour(surface).extend(1.0) * 65535.0 + 0.5).as_u16vec4().into(),
+        );
+        self.materials.push(surface.materials);
+        self.weights.push(surface.weights);
+    }
+}

@@ -1,0 +1,23 @@
+//! Gets a world out of Landwright: as glTF, and as a picture from above.
+//!
+//! ```
+//! use landwright::Example;
+//! use landwright_export::{BuildPlan, Map};
+//!
+//! let world = Example::Flat.draft().open(&[])?;
+//! let plan = BuildPlan::new(&world, world.default_area(), None);
+//! assert_eq!(plan.level(), 0);
+//! // `plan.write(folder, || {})` would now write it.
+//!
+//! let map = Map::draw(&world, world.default_area(), Some(64));
+//! assert_eq!(map.size(), [64, 64]);
+//! # Ok::<(), landwright::Error>(())
+//! ```
+
+mod build;
+mod glb;
+mod map;
+mod record;
+
+pub use build::{BuildPlan, BuildReport, TRIANGLE_BUDGET};
+pub use map::{MAX_MAP_SIDE, Map};

@@ -1,0 +1,105 @@
+//! The stack of layers.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::layer::Source;
+use crate::{Aabb, Coats, Columns, Grid, Layer, MAX_STRAY_CELLS, Rect};
+
+/// An ordered stack of layers. Cloning takes a cheap snapshot that later changes do not touch.
+///
+/// Height layers make the ground, in order. Volume layers then displace, add and carve, in
+/// order, and paint goes on last.
+#[derive(Clone)]
+pub struct Field {
+    layers: Arc<Vec<Layer>>,
+    limit: Rect,
+    revision: u64,
+}
+
+/// What one change to a [`Field`] may have altered.
+pub struct Change {
+    touched: Vec<Layer>,
+}
+
+impl Change {
+    /// The box outside which no sample of a lattice of `spacing` has changed.
+    pub fn dirtied(&self, spacing: f64) -> Aabb {
+        self.touched.iter().map(|layer| layer.influence(spacing)).fold(Aabb::EMPTY, Aabb::union)
+    }
+}
+
+impl Default for Field {
+    fn default() -> Self {
+        Self::within(Rect::ALL)
+    }
+}
+
+impl Field {
+    /// An empty field that never has ground outside `limit`.
+    pub fn within(limit: Rect) -> Self {
+        Self { layers: Arc::default(), limit, revision: 0 }
+    }
+
+    /// The layers, lowest first.
+    pub fn layers(&self) -> &[Layer] {
+        &self.layers
+    }
+
+    /// Counts the changes so far, so that results from an older snapshot can be told apart.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// Puts a layer on top.
+    pub fn push(&mut self, layer: Layer) -> Change {
+        let end = self.layers.len();
+        self.splice(end..end, vec![layer])
+    }
+
+    /// Replaces a range of the stack.
+    ///
+    /// # Panics
+    /// If the range lies outside the stack.
+    pub fn splice(&mut self, range: Range<usize>, layers: Vec<Layer>) -> Change {
+        self.revision += 1;
+        let mut touched: Vec<_> =
+            Arc::make_mut(&mut self.layers).splice(range, layers.clone()).collect();
+        touched.extend(layers);
+        Change { touched }
+    }
+
+    /// The area outside which there is no ground: possibly endless, or empty.
+    pub fn extent(&self) -> Rect {
+        let makers = self.layers.iter().filter(|layer| layer.makes_ground());
+        let areas = makers.map(|layer| layer.influence(0.0).rect);
+        areas.fold(Rect::EMPTY, Rect::union).intersection(self.limit)
+    }
+
+    /// Whether any height layer makes ground.
+    pub fn has_ground(&self) -> bool {
+        self.layers
+            .iter()
+            .any(|layer| matches!(layer.source, Source::Heights(..)) && layer.makes_ground())
+    }
+
+    /// How many cells a vertex near `area` may lie outside its own cell.
+    pub fn stray_cells(&self, area: Rect, spacing: f64) -> usize {
+        let stray_of = |layer: &Layer| {
+            let stray = layer.sharp()?.stray_cells().min(MAX_STRAY_CELLS);
+            let near = layer.influence(spacing).rect.padded((stray + 2) as f64 * spacing);
+            (!near.intersection(area).is_empty()).then_some(stray)
+        };
+        self.layers.iter().filter_map(stray_of).max().unwrap_or(0)
+    }
+
+    /// Does the 2D work for `grid`.
+    pub fn columns(&self, grid: Grid) -> Columns<'_> {
+        Columns::new(&self.layers, self.limit, grid)
+    }
+
+    /// Samples the paint over `grid`.
+    pub fn coats(&self, grid: Grid) -> Coats {
+        Coats::new(&self.layers, grid)
+    }
+}

@@ -1,0 +1,219 @@
+//! Fractal gradient noise whose bits depend only on the seed, the position and the spacing.
+
+mod gradient;
+mod pointwise;
+mod separable;
+
+use fearless_simd::dispatch;
+use glam::DVec3;
+use gradient::{LANES, Octave};
+
+use crate::math::{derive_seed, max, mix, saturate};
+use crate::{Block, Grid, simd, vectorised};
+
+/// Stretches raw gradient noise so that its peaks come near ±1.
+const CONTRAST: f32 = 2.0;
+/// The mean of [`ridge`], which stands in for an octave that is too fine for the lattice.
+const MEAN_RIDGE: f32 = 0.44;
+
+/// How octaves are summed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum NoiseStyle {
+    /// Rolling shapes, mostly within ±1.
+    #[default]
+    Fractal,
+    /// Sharp crests over smooth valleys, from 0 to 1: a ridged multifractal.
+    Ridged,
+}
+
+/// Bends a noise by looking it up at a place that another noise has moved.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Warp {
+    /// About how many metres a place moves.
+    pub distance: f32,
+    /// The size of the bends, in metres.
+    pub wavelength: f64,
+}
+
+/// A sum of gradient noises, in 2D or 3D.
+///
+/// Octaves too fine for the spacing that is asked for fade out, so coarse levels do not alias.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Noise {
+    /// Picks one noise of its kind.
+    pub seed: u64,
+    /// The size of the largest shapes: metres between the first octave's gradients.
+    pub wavelength: f64,
+    /// How many octaves are summed, each of half the wavelength of the one before; from 1 to 24.
+    pub octaves: u32,
+    /// Each octave's strength relative to the one before.
+    pub gain: f32,
+    /// How many times wider than tall the shapes are in 3D.
+    pub flatten: f64,
+    /// How the octaves are summed.
+    pub style: NoiseStyle,
+    /// Bends the shapes.
+    pub warp: Option<Warp>,
+}
+
+impl Default for Noise {
+    fn default() -> Self {
+        Self {
+            seed: 0,
+            wavelength: 256.0,
+            octaves: 4,
+            gain: 0.5,
+            flatten: 1.0,
+            style: NoiseStyle::Fractal,
+            warp: None,
+        }
+    }
+}
+
+impl Noise {
+    /// 2D noise at each column of `grid`.
+    pub fn grid(&self, grid: &Grid) -> Vec<f32> {
+        let mut values = vec![0.0; grid.count()];
+        self.fill_pointwise::<false>(&Block { grid: *grid, bottom: 0, planes: 1 }, &mut values);
+        values
+    }
+
+    /// 3D noise at each sample of `block`.
+    ///
+    /// # Panics
+    /// If `values` does not match the block.
+    pub fn fill(&self, block: &Block, values: &mut [f32]) {
+        assert_eq!(values.len(), block.count(), "each sample needs a slot");
+        if self.warp.is_some() {
+            return self.fill_pointwise::<true>(block, values);
+        }
+        self.sum(block.grid.spacing, values, |octaves, values| {
+            dispatch!(simd::level(), simd => separable::fill(simd, octaves, block, values));
+        });
+    }
+
+    /// 3D noise at any point, equal to what a block of `spacing` has there.
+    pub fn at(&self, point: DVec3, spacing: f64) -> f32 {
+        let shifts = self
+            .warps()
+            .map(|(distance, warps)| warps.map(|warp| [distance * warp.at(point, spacing); LANES]));
+        let shifts = shifts.as_ref().map(|[x, y, z]| [&x[..], y, z]);
+        let mut values = [0.0; LANES];
+        self.sum_at::<true>(
+            spacing,
+            &[[point.x; LANES].into(), vec![point.y], vec![point.z]],
+            shifts,
+            &mut values,
+        );
+        values[0]
+    }
+
+    /// How much of the first octave a lattice of `spacing` carries, from 0 to 1.
+    pub fn clarity(&self, spacing: f64) -> f32 {
+        clarity(self.wavelength / self.flatten.max(1.0), spacing)
+    }
+
+    fn warps(&self) -> Option<(f32, [Self; 3])> {
+        let Warp { distance, wavelength } = self.warp?;
+        let along = |axis: u64| Self {
+            seed: derive_seed(self.seed, !axis),
+            wavelength,
+            octaves: 2,
+            ..Self::default()
+        };
+        Some((distance, [0, 1, 2].map(along)))
+    }
+
+    /// Evaluates every sample on its own, in rows padded to whole vectors.
+    fn fill_pointwise<const SOLID: bool>(&self, block: &Block, values: &mut [f32]) {
+        let mut padded = *block;
+        padded.grid.size[0] = block.grid.size[0].next_multiple_of(LANES);
+        let [width, planes, rows] = padded.size();
+        let axes = [
+            (0..width).map(|i| padded.grid.x(i)).collect(),
+            (0..planes).map(|i| padded.y(i)).collect(),
+            (0..rows).map(|i| padded.grid.z(i)).collect(),
+        ];
+        let shifts = self.warps().map(|(distance, warps)| {
+            [0, 1, 2].map(|axis| {
+                let mut shifts = vec![0.0; padded.count()];
+                match (SOLID, axis) {
+                    (true, _) => warps[axis].fill(&padded, &mut shifts),
+                    (false, 1) => {}
+                    (false, _) => {
+                        warps[axis].sum_at::<false>(block.grid.spacing, &axes, None, &mut shifts)
+                    }
+                }
+                shifts.iter_mut().for_each(|shift| *shift *= distance);
+                shifts
+            })
+        });
+        let mut sums = vec![0.0; padded.count()];
+        let shifts = shifts.as_ref().map(|[x, y, z]| [&x[..], y, z]);
+        self.sum_at::<SOLID>(block.grid.spacing, &axes, shifts, &mut sums);
+        for (row, sums) in values.chunks_exact_mut(block.grid.size[0]).zip(sums.chunks_exact(width))
+        {
+            row.copy_from_slice(&sums[..row.len()]);
+        }
+    }
+
+    /// The noise at every combination of the coordinates in `axes`, each moved by its shift.
+    fn sum_at<const SOLID: bool>(
+        &self,
+        spacing: f64,
+        axes: &[Vec<f64>; 3],
+        shifts: Option<[&[f32]; 3]>,
+        values: &mut [f32],
+    ) {
+        self.sum(spacing, values, |octaves, values| {
+            dispatch!(simd::level(), simd => pointwise::fill::<_, SOLID>(simd, octaves, axes, shifts, values));
+        });
+    }
+
+    /// Combines the octaves. `fill` writes the sum of one or more that follow each other.
+    fn sum(&self, spacing: f64, values: &mut [f32], fill: impl Fn(&[Octave], &mut [f32])) {
+        let strengths = std::iter::successors(Some(1.0), |strength| Some(strength * self.gain));
+        let strengths = strengths.take(self.octaves as usize);
+        let total: f32 = strengths.clone().sum();
+        let wavelengths = std::iter::successors(Some(self.wavelength), |length| Some(length / 2.0));
+        let octaves =
+            (0..).zip(wavelengths).zip(strengths).map(|((index, wavelength), strength)| {
+                let octave =
+                    Octave::new(derive_seed(self.seed, index), wavelength, self.flatten, CONTRAST);
+                (octave, strength / total, Self { wavelength, ..*self }.clarity(spacing))
+            });
+
+        if self.style == NoiseStyle::Fractal {
+            let visible = octaves.filter(|(_, _, clarity)| *clarity > 0.0);
+            let weighted = visible.map(|(octave, share, clarity)| octave.scaled(share * clarity));
+            let weighted: Vec<_> = weighted.collect();
+            return if weighted.is_empty() { values.fill(0.0) } else { fill(&weighted, values) };
+        }
+        values.fill(0.0);
+        let (mut raw, mut roughness) = (vec![0.0; values.len()], vec![1.0; values.len()]);
+        for (octave, share, clarity) in octaves {
+            if clarity > 0.0 {
+                fill(&[octave], &mut raw);
+            }
+            vectorised!(for ((value, raw), roughness) in
+                values.iter_mut().zip(&raw).zip(&mut roughness)
+            {
+                let signal = mix(MEAN_RIDGE, ridge(*raw), clarity) * *roughness;
+                *value += signal * share;
+                *roughness = saturate(2.0 * signal);
+            });
+        }
+    }
+}
+
+/// Gradient noise has little energy at wavelengths under its cell size, so a cell of 3 samples is
+/// carried whole, and one of 1.5 would mostly alias.
+fn clarity(wavelength: f64, spacing: f64) -> f32 {
+    saturate((wavelength / spacing / 1.5 - 1.0) as f32)
+}
+
+#[inline(always)]
+fn ridge(value: f32) -> f32 {
+    let crest = max(1.0 - value.abs(), 0.0);
+    crest * crest
+}

@@ -1,0 +1,161 @@
+//! Density samples in, triangles out: surface nets (Gibson, "Constrained Elastic Surface Nets",
+//! 1998) with three vertex placements.
+//!
+//! Each cell that the surface crosses gets one vertex. Each lattice edge that it crosses gets one
+//! quad, which joins the vertices of the four cells around that edge:
+//!
+//! ```text
+//!   +-------+-------+
+//!   |   o---|---o   |     + lattice edges, seen end on
+//!   +---|---*---|---+     * one that the surface crosses
+//!   |   o---|---o   |     o vertices
+//!   +-------+-------+
+//! ```
+//!
+//! A block of `n` samples a side owns the edges that start at `0..n-2` along their own axis and lie
+//! at `1..n-1` on the other two. Blocks that overlap by two samples therefore own each edge once,
+//! and put the vertices that they share at exactly the same place.
+//!
+//! ```
+//! use landwright_field::{Block, Samples};
+//! use landwright_mesh::{Mesh, Mesher, Placement};
+//!
+//! let block = Block::chunk(1.0, [0, 0, 0]);
+//! let ball = (0..block.count()).map(|index| {
+//!     let [x, y, z] = block.point_of(index).map(|i| i as f32 - 16.0);
+//!     (x * x + y * y + z * z).sqrt() - 9.5
+//! });
+//! let mut mesh = Mesh::default();
+//! Mesher::default().mesh(&Samples::from_density(block, ball.collect()), Placement::Smooth, &mut mesh);
+//! assert!(mesh.triangles.len() > 3000);
+//! ```
+
+mod cells;
+mod cubic;
+mod palette;
+mod quads;
+mod sharp;
+mod smooth;
+mod weld;
+
+use cells::Cells;
+use fearless_simd::{Level, dispatch};
+use landwright_field::{Samples, simd};
+pub use palette::share_materials;
+use quads::Quads;
+pub use weld::open_edges;
+
+/// The most samples that a block may have along any side.
+pub const MAX_BLOCK_SIDE: usize = 40;
+
+/// Positions are whole multiples of a cell over this, so that moving them by whole cells is exact.
+pub const STEPS_PER_CELL: f32 = 16384.0;
+
+/// Where each cell's vertex goes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Placement {
+    /// At the mean of the crossings on the cell's edges, or on the exact edge or corner of a
+    /// layer that asks to be sharp.
+    #[default]
+    Smooth,
+    /// At the cell's centre, which makes a cube of each solid sample.
+    Cubic,
+}
+
+/// Triangles for one block. It is watertight by position: vertices may be split, or unused.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Mesh {
+    /// In cells from the block's first sample.
+    pub positions: Vec<[f32; 3]>,
+    /// Unit vectors that point into the air.
+    pub normals: Vec<[f32; 3]>,
+    /// For each vertex, the sample that it was made from.
+    pub sources: Vec<Source>,
+    /// Anticlockwise when seen from the air.
+    pub triangles: Vec<[u32; 3]>,
+}
+
+/// Ties a vertex to the block's samples.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Source(u32);
+
+impl Source {
+    const FACE: u32 = 1 << 31;
+
+    fn face(solid_sample: usize) -> Self {
+        Self(solid_sample as u32 | Self::FACE)
+    }
+
+    /// The index of the sample whose material the vertex shows: the solid one behind its face if
+    /// it has just one face, or else the corner of its cell that is nearest to the surface.
+    pub fn sample(self, samples: &Samples) -> usize {
+        let index = (self.0 & !Self::FACE) as usize;
+        if self.0 & Self::FACE != 0 {
+            return index;
+        }
+        let depth = |index: &usize| samples.density()[*index].abs();
+        let corners = cells::corner_offsets(samples.block()).map(|offset| index + offset);
+        corners
+            .into_iter()
+            .min_by(|a, b| depth(a).total_cmp(&depth(b)))
+            .expect("a cell has corners")
+    }
+}
+
+impl Mesh {
+    /// Adds a copy of a vertex, and returns its index.
+    fn split_vertex(&mut self, vertex: u32) -> u32 {
+        let vertex = vertex as usize;
+        self.positions.push(self.positions[vertex]);
+        self.normals.push(self.normals[vertex]);
+        self.sources.push(self.sources[vertex]);
+        self.positions.len() as u32 - 1
+    }
+}
+
+/// Working memory for meshing. Keep one for each thread.
+pub struct Mesher {
+    level: Level,
+    cells: Cells,
+    quads: Quads,
+}
+
+impl Default for Mesher {
+    fn default() -> Self {
+        Self::with_simd(simd::level())
+    }
+}
+
+impl Mesher {
+    /// A mesher that uses one instruction set. All of them give the same bits.
+    pub fn with_simd(level: Level) -> Self {
+        Self { level, cells: Cells::default(), quads: Quads::default() }
+    }
+
+    /// Replaces the contents of `mesh` with the surface of `samples`, whose densities must be finite.
+    ///
+    /// The surface has open edges only at the block's sides and at the rim of its coverage. It need
+    /// not be manifold: where a cell holds two sheets, they share its vertex.
+    ///
+    /// # Panics
+    /// If a side of the block is under 2 samples or over [`MAX_BLOCK_SIDE`].
+    pub fn mesh(&mut self, samples: &Samples, placement: Placement, mesh: &mut Mesh) {
+        let size = samples.block().size();
+        assert!(
+            size.iter().all(|side| (2..=MAX_BLOCK_SIDE).contains(side)),
+            "cannot mesh a block of {size:?}"
+        );
+        let Self { level, cells, quads } = self;
+        dispatch!(*level, simd => cells.find(simd, samples));
+        dispatch!(*level, simd => quads.find(simd, samples, cells));
+        if placement == Placement::Cubic {
+            return cubic::build(samples, cells, quads, mesh);
+        }
+        dispatch!(*level, simd => smooth::place_vertices(simd, cells, mesh));
+        if samples.has_sharp_shapes() {
+            sharp::build(samples, cells, quads, mesh);
+        } else {
+            dispatch!(*level, _simd => smooth::triangulate(samples, cells, quads, mesh));
+        }
+    }
+}

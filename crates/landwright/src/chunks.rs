@@ -1,0 +1,184 @@
+//! Finished meshes, chunk by chunk.
+
+use std::cell::Cell;
+
+use glam::{DVec3, Vec3};
+use landwright_field::{
+    Block, CHUNK_CELLS, Coats, Columns, Grid, Rect, Samples, Surface, SurfacePoint,
+};
+use landwright_mesh::{Mesh, Mesher, Placement, share_materials};
+use rayon::prelude::*;
+
+use crate::{Region, World};
+
+/// An estimate meshes at most this many columns of chunks along each axis,
+const ESTIMATE_COLUMNS: u64 = 16;
+/// and at most this many chunks of each.
+const ESTIMATE_CHUNKS: usize = 8;
+
+/// The ground in one chunk.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ChunkMesh {
+    /// The samples that it was made from: those of its chunk that lie near the surface.
+    pub block: Block,
+    /// Its triangles, in cells from [`ChunkMesh::origin`].
+    pub mesh: Mesh,
+    /// For each vertex. A triangle's vertices list the same four materials.
+    pub surfaces: Vec<Surface>,
+}
+
+impl ChunkMesh {
+    /// The index (x, y, z) of its chunk.
+    pub fn chunk(&self) -> [i64; 3] {
+        chunk_of(&self.block)
+    }
+
+    /// Where its positions start from, in metres.
+    pub fn origin(&self) -> DVec3 {
+        self.block.world_from_cells(DVec3::ZERO)
+    }
+
+    /// Metres for each unit of its positions.
+    pub fn cell_size(&self) -> f64 {
+        self.block.grid.spacing
+    }
+
+    /// A vertex in the world. Chunks that share it give the same bits.
+    pub fn position(&self, vertex: u32) -> DVec3 {
+        self.block.world_from_cells(Vec3::from(self.mesh.positions[vertex as usize]).as_dvec3())
+    }
+
+    /// Its triangles in the world.
+    pub fn triangles(&self) -> impl Iterator<Item = [DVec3; 3]> {
+        self.mesh.triangles.iter().map(|triangle| triangle.map(|vertex| self.position(vertex)))
+    }
+}
+
+pub(crate) fn chunk_of(block: &Block) -> [i64; 3] {
+    block.min().map(|first| first.div_euclid(CHUNK_CELLS as i64))
+}
+
+/// The memory that one thread meshes in, holding the last block's samples and triangles.
+#[derive(Default)]
+pub(crate) struct Workbench {
+    pub samples: Samples,
+    pub mesh: Mesh,
+    mesher: Mesher,
+}
+
+thread_local! {
+    static WORKBENCH: Cell<Option<Box<Workbench>>> = const { Cell::new(None) };
+}
+
+impl Workbench {
+    /// Lends this thread's workbench. It is taken out meanwhile, so a layer may query a world.
+    pub fn with<T>(work: impl FnOnce(&mut Self) -> T) -> T {
+        let mut bench = WORKBENCH.take().unwrap_or_default();
+        let result = work(&mut bench);
+        WORKBENCH.set(Some(bench));
+        result
+    }
+
+    pub fn mesh(&mut self, world: &World, columns: &Columns, block: Block) {
+        columns.sample(block, &mut self.samples);
+        self.mesher.mesh(&self.samples, world.settings.placement, &mut self.mesh);
+    }
+
+    /// What is to be painted for a vertex. All vertices of a cube's face give its middle.
+    pub fn surface_point(&self, placement: Placement, vertex: usize) -> SurfacePoint {
+        let (block, normal) = (self.samples.block(), Vec3::from(self.mesh.normals[vertex]));
+        let sample = || self.mesh.sources[vertex].sample(&self.samples);
+        let cells = match placement {
+            Placement::Smooth => Vec3::from(self.mesh.positions[vertex]),
+            Placement::Cubic => {
+                Vec3::from(block.point_of(sample()).map(|i| i as f32)) + normal * 0.5
+            }
+        };
+        SurfacePoint {
+            position: block.world_from_cells(cells.as_dvec3()),
+            uprightness: normal.y,
+            material: if self.samples.has_materials() {
+                self.samples.material(sample())
+            } else {
+                None
+            },
+        }
+    }
+}
+
+impl World {
+    /// The meshes of every chunk in `region` that has ground, made on all threads of the current
+    /// rayon pool. Collecting them gives the same order for any number of threads.
+    pub fn meshes(&self, region: Region) -> impl ParallelIterator<Item = ChunkMesh> {
+        let [across, down] = region.square_counts(CHUNK_CELLS);
+        let offsets = (0..down)
+            .into_par_iter()
+            .flat_map(move |z| (0..across).into_par_iter().map(move |x| [x, z]));
+        offsets.flat_map_iter(move |offset| self.mesh_grid(region.chunk_grid(offset)))
+    }
+
+    /// The meshes of the chunks above and below `index` (x, z) that have ground, lowest first.
+    pub fn mesh_column(&self, index: [i64; 2], level: u32) -> Vec<ChunkMesh> {
+        self.mesh_grid(Grid::chunk(self.cell_size(level), index))
+    }
+
+    /// About how many triangles `region` has, from meshing a spread of its chunks.
+    pub fn estimate_triangles(&self, region: Region) -> f64 {
+        let counts = region.square_counts(CHUNK_CELLS);
+        let picked = counts.map(|count| count.min(ESTIMATE_COLUMNS));
+        let count_column = |pick: u64| {
+            // The columns are staggered, so that every row and the region's thin edges get their share.
+            let (x, z) = (pick % picked[0], pick / picked[0]);
+            let spread = |axis: usize, own, other| {
+                (own * picked[1 - axis] + other) * counts[axis] / (picked[0] * picked[1])
+            };
+            let columns = self.field.columns(region.chunk_grid([spread(0, x, z), spread(1, z, x)]));
+            let blocks = columns.surface_blocks();
+            let step = blocks.len().div_ceil(ESTIMATE_CHUNKS).max(1);
+            let count_block = |block: &Block| {
+                Workbench::with(|bench| {
+                    bench.mesh(self, &columns, *block);
+                    bench.mesh.triangles.len() * step
+                })
+            };
+            blocks.iter().skip(pick as usize % step).step_by(step).map(count_block).sum::<usize>()
+        };
+        let found: usize = (0..picked[0] * picked[1]).into_par_iter().map(count_column).sum();
+        found as f64 * counts[0] as f64 * counts[1] as f64 / (picked[0] * picked[1]).max(1) as f64
+    }
+
+    /// The paint over `area`, as finely as the world samples it or as `cell_size` can show.
+    pub fn coats(&self, area: Rect, cell_size: f64) -> Coats {
+        self.field.coats(Grid::covering(cell_size.max(self.settings.surface_resolution), area, 0))
+    }
+
+    /// Paints points that lie under `coats`.
+    pub fn surfaces(&self, coats: &Coats, points: &[SurfacePoint]) -> Vec<Surface> {
+        let mut surfaces = coats.resolve(self.settings.base_material, points);
+        if self.settings.placement == Placement::Cubic {
+            surfaces.iter_mut().for_each(|surface| surface.weights = [u8::MAX, 0, 0, 0]);
+        }
+        surfaces
+    }
+
+    fn mesh_grid(&self, grid: Grid) -> Vec<ChunkMesh> {
+        let (columns, mut coats) = (self.field.columns(grid), None);
+        let mesh_block = |block| {
+            Workbench::with(|bench| {
+                bench.mesh(self, &columns, block);
+                if bench.mesh.triangles.is_empty() {
+                    return None;
+                }
+                let vertices = 0..bench.mesh.positions.len();
+                let points: Vec<_> = vertices
+                    .map(|vertex| bench.surface_point(self.settings.placement, vertex))
+                    .collect();
+                let coats = coats.get_or_insert_with(|| self.coats(grid.rect(), grid.spacing));
+                let mut surfaces = self.surfaces(coats, &points);
+                share_materials(&mut bench.mesh, &mut surfaces);
+                Some(ChunkMesh { block, mesh: bench.mesh.clone(), surfaces })
+            })
+        };
+        columns.surface_blocks().into_iter().filter_map(mesh_block).collect()
+    }
+}

@@ -1,0 +1,73 @@
+//! The finest triangles, in the form that physics engines take.
+
+use std::collections::HashMap;
+
+use glam::{DVec2, DVec3, Vec3};
+use landwright_field::{Aabb, Block, CHUNK_CELLS, Grid, Rect, Span};
+use landwright_mesh::Mesh;
+
+use crate::chunks::{Workbench, chunk_of};
+use crate::{MAX_COORDINATE, World};
+
+/// One chunk's ground as a welded triangle mesh: the same triangles that are drawn at level 0.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Collider {
+    /// The index (x, y, z) of its chunk. The colliders of different chunks meet, and do not overlap.
+    pub chunk: [i64; 3],
+    /// Where its vertices start from, in metres.
+    pub origin: DVec3,
+    /// Metres from the origin.
+    pub vertices: Vec<[f32; 3]>,
+    /// Anticlockwise when seen from the air.
+    pub triangles: Vec<[u32; 3]>,
+}
+
+impl World {
+    /// The colliders of all chunks whose ground may touch `bounds`, made as they are taken.
+    pub fn colliders(&self, bounds: Aabb) -> impl Iterator<Item = Collider> {
+        let cell = self.cell_size(0);
+        let bounds = bounds.padded((self.field.stray_cells(bounds.rect, cell) + 1) as f64 * cell);
+        let area = bounds
+            .rect
+            .intersection(self.field.extent().padded(2.0 * cell))
+            .intersection(Rect::around(DVec2::ZERO, MAX_COORDINATE));
+        let side = cell * CHUNK_CELLS as f64;
+        let [first, last] = [area.min, area.max].map(|corner| (corner / side).floor().as_i64vec2());
+        let indices = (first.y..=last.y).flat_map(move |z| (first.x..=last.x).map(move |x| [x, z]));
+        indices.flat_map(move |index| {
+            let columns = self.field.columns(Grid::chunk(cell, index));
+            let is_near =
+                move |block: &Block| !Span::intersection(block.span(), bounds.span).is_empty();
+            columns.surface_blocks().into_iter().filter(is_near).filter_map(move |block| {
+                let collider = Workbench::with(|bench| {
+                    bench.mesh(self, &columns, block);
+                    welded(&block, &bench.mesh)
+                });
+                (!collider.triangles.is_empty()).then_some(collider)
+            })
+        })
+    }
+}
+
+fn welded(block: &Block, mesh: &Mesh) -> Collider {
+    let mut vertices = Vec::with_capacity(mesh.positions.len());
+    let mut by_position = HashMap::with_capacity(mesh.positions.len());
+    let mut renumbered = vec![None; mesh.positions.len()];
+    let mut weld = |vertex: u32| {
+        let cells = mesh.positions[vertex as usize];
+        *renumbered[vertex as usize].get_or_insert_with(|| {
+            *by_position.entry(cells.map(f32::to_bits)).or_insert_with(|| {
+                vertices.push((Vec3::from(cells) * block.grid.spacing as f32).into());
+                vertices.len() as u32 - 1
+            })
+        })
+    };
+    let triangles = mesh.triangles.iter().map(|triangle| triangle.map(&mut weld));
+    let triangles = triangles.filter(|[a, b, c]| a != b && b != c && c != a).collect();
+    Collider {
+        chunk: chunk_of(block),
+        origin: block.world_from_cells(DVec3::ZERO),
+        vertices,
+        triangles,
+    }
+}

@@ -1,0 +1,63 @@
+//! What can be wrong with a user's files.
+
+use std::io;
+use std::path::Path;
+
+/// A refusal. Its message names the file, the place and the cause.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// A file could not be read or written.
+    #[error("{path}: {cause}")]
+    Io {
+        /// The file.
+        path: String,
+        /// The system's reason.
+        cause: io::Error,
+    },
+    /// A file's contents could not be decoded.
+    #[error("{path}: {cause}")]
+    Decode {
+        /// The file.
+        path: String,
+        /// The decoder's reason.
+        cause: landwright_formats::Error,
+    },
+    /// A file, a folder or an override cannot be used as asked.
+    #[error("{subject}: {cause}")]
+    Refused {
+        /// Its name.
+        subject: String,
+        /// The reason.
+        cause: String,
+    },
+    /// A place in `world.toml` is wrong.
+    #[error("{path}:{line}:{column}: {cause}\n{excerpt}")]
+    Setting {
+        /// The file.
+        path: String,
+        /// Counted from 1.
+        line: usize,
+        /// In characters, counted from 1.
+        column: usize,
+        /// What is wrong.
+        cause: String,
+        /// The line, with the place underlined.
+        excerpt: String,
+    },
+}
+
+impl Error {
+    /// Names the file in an I/O error.
+    pub fn io(path: &Path) -> impl Fn(io::Error) -> Self {
+        move |cause| Self::Io { path: path.display().to_string(), cause }
+    }
+
+    /// A refusal of the file or folder at `path`.
+    pub fn refused(path: impl AsRef<Path>, cause: impl Into<String>) -> Self {
+        Self::Refused { subject: path.as_ref().display().to_string(), cause: cause.into() }
+    }
+
+    pub(crate) fn decode(path: &Path) -> impl Fn(landwright_formats::Error) -> Self {
+        move |cause| Self::Decode { path: path.display().to_string(), cause }
+    }
+}

@@ -1,0 +1,61 @@
+//! Where a world's files come from.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// The file that describes a world.
+pub(crate) const WORLD_FILE: &str = "world.toml";
+
+/// Gives the files of one world: from a folder, from memory, or from an engine's pack.
+pub trait FileSource {
+    /// The bytes of the file at `path`, which is relative to the world and uses `/`.
+    ///
+    /// A file of over `max_bytes` should be refused without being read.
+    fn read(&self, path: &str, max_bytes: u64) -> io::Result<Cow<'_, [u8]>>;
+
+    /// How messages name the file at `path`.
+    fn locate(&self, path: &str) -> PathBuf {
+        path.into()
+    }
+}
+
+/// The files in a folder on disk.
+#[derive(Clone, Debug)]
+pub struct Folder(pub PathBuf);
+
+impl FileSource for Folder {
+    fn read(&self, path: &str, max_bytes: u64) -> io::Result<Cow<'_, [u8]>> {
+        read_file(&self.locate(path), max_bytes).map(Cow::Owned)
+    }
+
+    fn locate(&self, path: &str) -> PathBuf {
+        self.0.join(path)
+    }
+}
+
+/// Files in memory, by relative path.
+#[derive(Clone, Debug, Default)]
+pub struct MemoryFiles(pub BTreeMap<String, Vec<u8>>);
+
+impl FileSource for MemoryFiles {
+    fn read(&self, path: &str, _max_bytes: u64) -> io::Result<Cow<'_, [u8]>> {
+        self.0.get(path).map(Cow::from).ok_or(io::ErrorKind::NotFound.into())
+    }
+}
+
+pub(crate) fn read_file(path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
+    let metadata = path.metadata()?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("not a plain file"));
+    }
+    if metadata.len() > max_bytes {
+        let cause = format!(
+            "{} bytes is too large; the limit for such a file is {max_bytes}",
+            metadata.len()
+        );
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, cause));
+    }
+    std::fs::read(path)
+}

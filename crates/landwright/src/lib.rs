@@ -1,0 +1,55 @@
+//! Seamless 3D terrain for games.
+//!
+//! Open a [`World`] from a folder or a heightmap file, ask it where the ground is, and take
+//! meshes and colliders from it. Space is right-handed and in metres: X east, Y up, Z south.
+//!
+//! ```
+//! use landwright::{DVec3, Example, Rect, Region};
+//! use rayon::prelude::*;
+//!
+//! // Or `World::open("my-world")`, or `World::open("N44W072.hgt")`.
+//! let world = Example::Endless.draft().open(&[])?;
+//!
+//! let ground = world.ground(10.0, 20.0).expect("an endless world has ground everywhere");
+//! println!("{} at {} m", world.material_name(&ground.surface), ground.position.y);
+//!
+//! let eye = ground.position + DVec3::Y * 2.0;
+//! let hit = world.raycast(eye, DVec3::new(1.0, -1.0, 0.0), 100.0);
+//! assert!(hit.is_some());
+//!
+//! let region = Region::new(&world, Rect::from_corners([0.0, 0.0, 128.0, 128.0]), 0);
+//! let triangles: usize = world.meshes(region).map(|chunk| chunk.mesh.triangles.len()).sum();
+//! assert!(triangles >= 2 * 128 * 128);
+//! # Ok::<(), landwright::Error>(())
+//! ```
+//!
+//! A game adds layers of its own through the traits in [`field`] and [`World::field_mut`].
+
+mod appearance;
+mod chunks;
+mod collider;
+mod draft;
+mod error;
+mod files;
+mod heights;
+mod import;
+mod load;
+pub mod output;
+mod query;
+mod region;
+mod world;
+
+pub use appearance::{Material, Materials, linear_from_srgb, srgb_from_linear};
+pub use chunks::ChunkMesh;
+pub use collider::Collider;
+pub use draft::{Draft, Example};
+pub use error::Error;
+pub use files::{FileSource, Folder, MemoryFiles};
+pub use glam::{DVec2, DVec3, Vec2, Vec3};
+pub use import::{Import, SplatImage};
+pub use landwright_field::{self as field, Aabb, Rect, Surface};
+pub use landwright_mesh::{self as mesh, Placement};
+pub use load::Override;
+pub use query::Hit;
+pub use region::{MAX_LEVEL, Region};
+pub use world::{MAX_COORDINATE, MAX_HEIGHT, Settings, World};

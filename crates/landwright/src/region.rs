@@ -1,0 +1,81 @@
+//! Part of a world at one level of detail, cut along chunk borders.
+
+use glam::{DVec2, I64Vec2};
+use landwright_field::{CHUNK_CELLS, Grid, Rect};
+
+use crate::{MAX_COORDINATE, World};
+
+/// The coarsest level of detail. Each level's cells are twice as wide as those of the one before.
+pub const MAX_LEVEL: u32 = 24;
+
+/// A rectangle of whole cells. Regions that share a side have meshes that meet exactly.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Region {
+    cell_size: f64,
+    min: I64Vec2,
+    max: I64Vec2,
+}
+
+impl Region {
+    /// The cells nearest to `area`, less those that are far from any ground.
+    ///
+    /// Vertices lie inside cells, so the mesh's sides are about half a cell east and south of the
+    /// area's. A side on or beyond the world's own takes in all of the rim.
+    pub fn new(world: &World, area: Rect, level: u32) -> Self {
+        let (cell_size, extent) = (world.cell_size(level), world.field().extent());
+        let outer = extent.padded(3.0 * cell_size);
+        let area = Rect {
+            min: DVec2::select(area.min.cmple(extent.min), outer.min, area.min),
+            max: DVec2::select(area.max.cmpge(extent.max), outer.max, area.max),
+        };
+        let area = area.intersection(Rect::around(DVec2::ZERO, MAX_COORDINATE));
+        let cells = |corner: DVec2| {
+            if area.is_finite() { (corner / cell_size).round().as_i64vec2() } else { I64Vec2::ZERO }
+        };
+        Self { cell_size, min: cells(area.min), max: cells(area.max) }
+    }
+
+    /// Metres between its lattice points.
+    pub fn cell_size(&self) -> f64 {
+        self.cell_size
+    }
+
+    /// The area of its cells.
+    pub fn area(&self) -> Rect {
+        Rect {
+            min: self.min.as_dvec2() * self.cell_size,
+            max: self.max.as_dvec2() * self.cell_size,
+        }
+    }
+
+    /// How many squares of `side` cells it touches along x and z. Squares start at the origin.
+    pub fn square_counts(&self, side: usize) -> [u64; 2] {
+        let (first, end) =
+            (self.first_square(side), (self.max - 1).div_euclid(I64Vec2::splat(side as i64)) + 1);
+        if self.min.cmplt(self.max).all() { (end - first).as_u64vec2().into() } else { [0; 2] }
+    }
+
+    /// Its part in one of those squares, counted from its own north-west, and that square's index.
+    pub fn square(&self, side: usize, offset: [u64; 2]) -> ([i64; 2], Self) {
+        let index = self.first_square(side) + I64Vec2::from(offset.map(|steps| steps as i64));
+        let (min, max) = (index * side as i64, (index + 1) * side as i64);
+        (index.into(), Self { min: self.min.max(min), max: self.max.min(max), ..*self })
+    }
+
+    /// All its squares of `side` cells, in rows from the north.
+    pub fn squares(self, side: usize) -> impl Iterator<Item = ([i64; 2], Self)> {
+        let [across, down] = self.square_counts(side);
+        (0..down).flat_map(move |z| (0..across).map(move |x| self.square(side, [x, z])))
+    }
+
+    /// The columns to sample for one column of chunks, counted as in [`Region::square`].
+    pub(crate) fn chunk_grid(&self, offset: [u64; 2]) -> Grid {
+        let (_, part) = self.square(CHUNK_CELLS, offset);
+        let size = (part.max - part.min + 2).to_array().map(|columns| columns as usize);
+        Grid { spacing: self.cell_size, min: part.min.into(), size }
+    }
+
+    fn first_square(&self, side: usize) -> I64Vec2 {
+        self.min.div_euclid(I64Vec2::splat(side as i64))
+    }
+}

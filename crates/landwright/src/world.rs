@@ -1,0 +1,132 @@
+//! A world: its field, settings and materials.
+
+use std::path::{Path, PathBuf};
+
+use glam::DVec2;
+use landwright_field::{Field, MaterialId, Rect, Surface};
+use landwright_mesh::Placement;
+
+use crate::files::WORLD_FILE;
+use crate::{Error, FileSource, Folder, Import, Materials, Override, load};
+
+/// How far from the origin ground can lie along x and z, in metres.
+pub const MAX_COORDINATE: f64 = 1e9;
+
+/// The greatest height, depth or vertical size that a layer may be given, in metres.
+pub const MAX_HEIGHT: f64 = 1e5;
+
+/// How far the default region of an endless world reaches from the origin, in metres.
+const DEFAULT_REACH: f64 = 1024.0;
+
+/// The world-wide keys of `world.toml`.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// Varies every noise.
+    pub seed: u64,
+    /// Metres between lattice points at the finest level, on all three axes.
+    pub height_resolution: f64,
+    /// Metres between material samples.
+    pub surface_resolution: f64,
+    /// Smooth ground, or cubes.
+    pub placement: Placement,
+    /// What unpainted ground is made of.
+    pub base_material: MaterialId,
+    /// The height of the water's surface, if there is water.
+    pub water_level: Option<f64>,
+    /// The steepest ground that the agent walks, in degrees.
+    pub agent_slope: f64,
+}
+
+/// A terrain. Cloning takes a cheap snapshot, and any number of threads can read one.
+#[derive(Clone)]
+pub struct World {
+    pub(crate) field: Field,
+    pub(crate) settings: Settings,
+    pub(crate) materials: Materials,
+    pub(crate) notes: Vec<String>,
+    pub(crate) sources: Vec<PathBuf>,
+}
+
+impl World {
+    /// Opens a world's folder or its `world.toml`, or a heightmap with defaults. Nothing is written.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::open_with(path, &[])
+    }
+
+    /// As [`World::open`], with some keys of `world.toml` replaced.
+    pub fn open_with(path: impl AsRef<Path>, overrides: &[Override]) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let folder = match path.parent() {
+            _ if path.metadata().map_err(Error::io(path))?.is_dir() => path,
+            Some(folder) if path.ends_with(WORLD_FILE) => folder,
+            _ => return Import::new(path).draft()?.open(overrides),
+        };
+        if !folder.join(WORLD_FILE).exists() {
+            return Err(Error::refused(
+                folder,
+                "not a world, since it has no world.toml; `landwright new` makes one",
+            ));
+        }
+        Self::load(&Folder(folder.into()), overrides)
+    }
+
+    /// Reads a world from any source of files.
+    pub fn load(files: &dyn FileSource, overrides: &[Override]) -> Result<Self, Error> {
+        load::world(files, overrides, None)
+    }
+
+    /// Its layers.
+    pub fn field(&self) -> &Field {
+        &self.field
+    }
+
+    /// Its layers, to add a game's own.
+    pub fn field_mut(&mut self) -> &mut Field {
+        &mut self.field
+    }
+
+    /// Its settings.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Its materials.
+    pub fn materials(&self) -> &Materials {
+        &self.materials
+    }
+
+    /// Its materials, to add a game's own.
+    pub fn materials_mut(&mut self) -> &mut Materials {
+        &mut self.materials
+    }
+
+    /// The name of a surface's strongest material.
+    pub fn material_name(&self, surface: &Surface) -> &str {
+        let strongest = surface.shares().min_by_key(|(_, weight)| std::cmp::Reverse(*weight));
+        let material = strongest.and_then(|(id, _)| self.materials.list().get(usize::from(id)));
+        material.map_or("", |material| &material.name)
+    }
+
+    /// What was assumed while reading its files, a line each, for the user to confirm.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// The heightmaps and images that it was made from.
+    pub fn sources(&self) -> &[PathBuf] {
+        &self.sources
+    }
+
+    /// The area to show when none is asked for: all of a bounded world, or 2,048 m square around
+    /// the origin of an endless one.
+    pub fn default_area(&self) -> Rect {
+        let extent = self.field.extent();
+        if extent.is_finite() { extent } else { Rect::around(DVec2::ZERO, DEFAULT_REACH) }
+    }
+
+    /// Metres between lattice points at a level of detail. Level 0 is the finest.
+    pub fn cell_size(&self, level: u32) -> f64 {
+        self.settings.height_resolution * f64::from(1 << level.min(crate::MAX_LEVEL))
+    }
+}
