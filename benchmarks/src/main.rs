@@ -1,0 +1,118 @@
+//! Times Landwright beside its peers, in one run. Start it with `scripts/bench`.
+//!
+//! Landwright runs here, in the default portable build. The peers run in a second copy of this
+//! program, built for this processor. The two take turns, and the least time of each is kept.
+
+mod cases;
+mod ours;
+mod peers;
+mod scene;
+
+use std::error::Error;
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use cases::{Case, Job};
+
+const ROUNDS: usize = 12;
+const ROUND_LENGTH: Duration = Duration::from_millis(60);
+
+/// The least time of one side, and how much it made.
+#[derive(Clone, Copy)]
+struct Timing {
+    seconds: f64,
+    output: usize,
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let mut arguments = std::env::args().skip(1);
+    match arguments.next().as_deref() {
+        Some("--serve") => serve(),
+        Some(peer_program) => compare(peer_program, &arguments.next().unwrap_or_default()),
+        None => Err("usage: landwright-benchmarks PEER_PROGRAM [FILTER]".into()),
+    }
+}
+
+fn compare(peer_program: &str, filter: &str) -> Result<(), Box<dyn Error>> {
+    let mut peer = Command::new(peer_program)
+        .arg("--serve")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()?;
+    let mut requests = peer.stdin.take().expect("piped");
+    let mut replies = BufReader::new(peer.stdout.take().expect("piped")).lines();
+
+    println!(
+        "Landwright: portable build, {}. Peers: target-cpu=native.\n",
+        landwright_field::simd::level_name()
+    );
+    println!(
+        "| Work | Landwright | Peer | Ratio | Target | Output, ours / peer's |\n|---|---|---|---|---|---|"
+    );
+    for (index, case) in
+        cases::all().into_iter().enumerate().filter(|(_, case)| case.name().contains(filter))
+    {
+        let mut job = ours::job(case);
+        let (mut our_rounds, mut peer_rounds) = (Vec::new(), Vec::new());
+        for _ in 0..ROUNDS {
+            our_rounds.push(round(&mut job));
+            writeln!(requests, "{index}")?;
+            let reply = replies.next().ok_or("the peer program stopped")??;
+            let (seconds, output) =
+                reply.split_once(' ').ok_or("the peer program gave no timing")?;
+            peer_rounds.push(Timing { seconds: seconds.parse()?, output: output.parse()? });
+        }
+        print_row(case, least(our_rounds), least(peer_rounds));
+    }
+    drop(requests);
+    peer.wait()?;
+    Ok(())
+}
+
+/// Times the peer for each case number on standard input.
+fn serve() -> Result<(), Box<dyn Error>> {
+    let mut jobs: Vec<(Case, Option<Job>)> =
+        cases::all().into_iter().map(|case| (case, None)).collect();
+    for line in std::io::stdin().lines() {
+        let (case, job) = &mut jobs[line?.parse::<usize>()?];
+        let Timing { seconds, output } = round(job.get_or_insert_with(|| peers::job(*case)));
+        println!("{seconds} {output}");
+    }
+    Ok(())
+}
+
+fn round(job: &mut Job) -> Timing {
+    let (round_start, mut timings) = (Instant::now(), Vec::new());
+    while timings.is_empty() || round_start.elapsed() < ROUND_LENGTH {
+        let start = Instant::now();
+        let output = job();
+        timings.push(Timing { seconds: start.elapsed().as_secs_f64(), output });
+    }
+    least(timings)
+}
+
+fn least(timings: Vec<Timing>) -> Timing {
+    timings
+        .into_iter()
+        .min_by(|a, b| a.seconds.total_cmp(&b.seconds))
+        .expect("there is at least one")
+}
+
+fn print_row(case: Case, ours: Timing, peer: Timing) {
+    let time = |timing: Timing| match timing.seconds / case.repeats() as f64 {
+        seconds if seconds < 1e-3 => format!("{:.1} µs", seconds * 1e6),
+        seconds => format!("{:.1} ms", seconds * 1e3),
+    };
+    let ratio = peer.seconds / ours.seconds;
+    let target = case.target().map_or("none".into(), |target| {
+        format!("{target}×{}", if ratio < target { " MISSED" } else { "" })
+    });
+    let [our_output, peer_output] = [ours, peer].map(|timing| timing.output / case.repeats());
+    println!(
+        "| {} | {} | {} | {ratio:.2}× | {target} | {our_output} / {peer_output} |",
+        case.name(),
+        time(ours),
+        time(peer)
+    );
+}

@@ -1,0 +1,20 @@
+# shellcheck shell=bash
+# Sourced by the other scripts: installs a C compiler and Rust where they are missing.
+
+install_packages() {
+  if ! command -v apt-get >/dev/null; then
+    echo "error: install these with your package manager, then run this again: $*" >&2
+    return 1
+  fi
+  local as_root=()
+  [ "$(id -u)" = 0 ] || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
+}
+
+PATH="$PATH:${CARGO_HOME:-$HOME/.cargo}/bin"
+command -v cc >/dev/null || install_packages build-essential
+if ! command -v cargo >/dev/null; then
+  command -v curl >/dev/null || install_packages curl ca-certificates
+  curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh -s -- -y --no-modify-path
+fi
