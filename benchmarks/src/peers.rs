@@ -122,7 +122,7 @@ impl Terrain {
         let low = (heights.into_iter().fold(f32::MAX, f32::min) - CAVE_DEPTH).floor() as i64;
         let high = heights.into_iter().fold(f32::MIN, f32::max).ceil() as i64 + 1;
 
-        let metres = CAVE_WAVELENGTH as f32;
+        let metres = 1.0 / scene::noise(CAVE_WAVELENGTH).steepness();
         let meshes = (low.div_euclid(32)..=(high - 2).div_euclid(32)).map(|chunk| {
             let bottom = low.max(32 * chunk);
             let planes = (high.min(32 * chunk + 33) - bottom + 1) as usize;

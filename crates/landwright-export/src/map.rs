@@ -50,6 +50,8 @@ impl Map {
             for tile in relief.tiles_in(band) {
                 for (index, colour) in ground_colours(world, &relief, tile) {
                     let lit = colour * lighting.at(&relief, index);
+                    // Highlights roll off, so that sunlit snow keeps its shape.
+                    let lit = lit / (1.0 + lit * lit).map(f32::sqrt);
                     let shown = water
                         .as_ref()
                         .map_or(lit, |water| water.over(lit, &relief, &lighting, index));

@@ -10,7 +10,7 @@ use crate::{Aabb, Coats, Columns, Grid, Layer, MAX_STRAY_CELLS, Rect};
 ///
 /// Height layers make the ground, in order. Volume layers then displace, add and carve, in
 /// order, and paint goes on last.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Field {
     layers: Arc<Vec<Layer>>,
     limit: Rect,

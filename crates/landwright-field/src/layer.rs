@@ -3,6 +3,7 @@
 //! Every layer owes the field one thing: what it gives for a lattice point depends only on that
 //! point and the spacing, never on which other points were asked for. Chunks meet because of it.
 
+use std::fmt;
 use std::sync::Arc;
 
 use glam::DVec3;
@@ -233,5 +234,17 @@ impl Layer {
 
     pub(crate) fn mask_weights(&self, grid: &Grid) -> Option<Vec<f32>> {
         self.mask.as_ref().map(|mask| mask.weights(grid))
+    }
+}
+
+impl fmt::Debug for Layer {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = out.debug_struct("Layer");
+        match &self.source {
+            Source::Heights(_, blend) => fields.field("heights", blend),
+            Source::Volume(_, blend) => fields.field("volume", blend),
+            Source::Paint(_) => &mut fields,
+        };
+        fields.field("mask", &self.mask).field("material", &self.material).finish_non_exhaustive()
     }
 }

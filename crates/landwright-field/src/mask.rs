@@ -10,6 +10,8 @@ use crate::{Grid, Noise, Placement, Raster, Rect};
 pub struct Mask {
     /// The conditions, all of which must hold.
     pub parts: Vec<MaskPart>,
+    /// Makes circles and rectangles ragged: a noise, and the most metres that it eats into them.
+    pub wobble: Option<(Noise, f32)>,
     /// Whether the layer acts outside the mask instead.
     pub invert: bool,
 }
@@ -61,8 +63,15 @@ impl Mask {
     /// Its weight at each column.
     pub fn weights(&self, grid: &Grid) -> Vec<f32> {
         let mut weights = vec![1.0; grid.count()];
+        let bite = |(noise, metres): (Noise, f32)| {
+            noise.grid(grid).into_iter().map(move |value| metres * saturate(0.5 + 0.7 * value))
+        };
+        let bites: Vec<_> = self.wobble.into_iter().flat_map(bite).collect();
         for part in &self.parts {
-            weights.iter_mut().zip(part.weights(grid)).for_each(|(weight, own)| *weight *= own);
+            weights
+                .iter_mut()
+                .zip(part.weights(grid, &bites))
+                .for_each(|(weight, own)| *weight *= own);
         }
         if self.invert {
             weights.iter_mut().for_each(|weight| *weight = 1.0 - *weight);
@@ -80,14 +89,17 @@ impl MaskPart {
         }
     }
 
-    fn weights(&self, grid: &Grid) -> Vec<f32> {
+    /// `bites` is empty, or says how far each column's edge is moved inwards.
+    fn weights(&self, grid: &Grid, bites: &[f32]) -> Vec<f32> {
+        let mut bites = bites.iter();
+        let mut faded = |depth: f64, feather: f64| {
+            feathered(depth - bites.next().map_or(0.0, |bite| f64::from(*bite)), feather)
+        };
         match self {
             Self::Circle { centre, radius, feather } => {
-                grid.map(|point| feathered(radius - point.distance(*centre), *feather))
+                grid.map(|point| faded(radius - point.distance(*centre), *feather))
             }
-            Self::Rect { rect, feather } => {
-                grid.map(|point| feathered(rect.depth_of(point), *feather))
-            }
+            Self::Rect { rect, feather } => grid.map(|point| faded(rect.depth_of(point), *feather)),
             Self::Image { image, rect } => image_weights(image, *rect, 0.0, grid),
             Self::Noise { noise, threshold, softness } => {
                 let mut values = noise.grid(grid);

@@ -13,8 +13,10 @@ use crate::{Block, Grid, simd, vectorised};
 
 /// Stretches raw gradient noise so that its peaks come near ±1.
 const CONTRAST: f32 = 2.0;
+/// One octave's typical change per cell along one axis, where it crosses zero.
+const AXIS_STEEPNESS: f32 = 1.1;
 /// The mean of [`ridge`], which stands in for an octave that is too fine for the lattice.
-const MEAN_RIDGE: f32 = 0.44;
+const MEAN_RIDGE: f32 = 0.555;
 
 /// How octaves are summed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -113,6 +115,23 @@ impl Noise {
         clarity(self.wavelength / self.flatten.max(1.0), spacing)
     }
 
+    /// About how much fractal noise changes over a metre in 3D, which turns values into distances.
+    pub fn steepness(&self) -> f32 {
+        let rises = self.shares().zip(0..).map(|(share, octave)| share * (1 << octave) as f32);
+        let per_cell = rises.map(|rise| rise * rise).sum::<f32>().sqrt();
+        AXIS_STEEPNESS
+            * per_cell
+            * ((2.0 + self.flatten * self.flatten).sqrt() / self.wavelength) as f32
+    }
+
+    /// Each octave's strength; together they make 1.
+    fn shares(&self) -> impl Iterator<Item = f32> {
+        let strengths = std::iter::successors(Some(1.0), |strength| Some(strength * self.gain));
+        let strengths = strengths.take(self.octaves as usize);
+        let total: f32 = strengths.clone().sum();
+        strengths.map(move |strength| strength / total)
+    }
+
     fn warps(&self) -> Option<(f32, [Self; 3])> {
         let Warp { distance, wavelength } = self.warp?;
         let along = |axis: u64| Self {
@@ -172,15 +191,12 @@ impl Noise {
 
     /// Combines the octaves. `fill` writes the sum of one or more that follow each other.
     fn sum(&self, spacing: f64, values: &mut [f32], fill: impl Fn(&[Octave], &mut [f32])) {
-        let strengths = std::iter::successors(Some(1.0), |strength| Some(strength * self.gain));
-        let strengths = strengths.take(self.octaves as usize);
-        let total: f32 = strengths.clone().sum();
         let wavelengths = std::iter::successors(Some(self.wavelength), |length| Some(length / 2.0));
         let octaves =
-            (0..).zip(wavelengths).zip(strengths).map(|((index, wavelength), strength)| {
+            (0..).zip(wavelengths).zip(self.shares()).map(|((index, wavelength), share)| {
                 let octave =
                     Octave::new(derive_seed(self.seed, index), wavelength, self.flatten, CONTRAST);
-                (octave, strength / total, Self { wavelength, ..*self }.clarity(spacing))
+                (octave, share, Self { wavelength, ..*self }.clarity(spacing))
             });
 
         if self.style == NoiseStyle::Fractal {
@@ -192,6 +208,8 @@ impl Noise {
         values.fill(0.0);
         let (mut raw, mut roughness) = (vec![0.0; values.len()], vec![1.0; values.len()]);
         for (octave, share, clarity) in octaves {
+            // A real ridge often saturates the roughness, and its mean never does.
+            let gain = mix(1.6, 2.0, clarity);
             if clarity > 0.0 {
                 fill(&[octave], &mut raw);
             }
@@ -200,7 +218,7 @@ impl Noise {
             {
                 let signal = mix(MEAN_RIDGE, ridge(*raw), clarity) * *roughness;
                 *value += signal * share;
-                *roughness = saturate(2.0 * signal);
+                *roughness = saturate(gain * signal);
             });
         }
     }

@@ -156,6 +156,16 @@ impl HeightFile {
         self.values.iter().fold([f32::INFINITY, f32::NEG_INFINITY], widen)
     }
 
+    /// The mean difference between stored values that are neighbours in a row.
+    pub fn mean_step(&self) -> f64 {
+        let pairs = self.values.chunks_exact(self.size[0]).flat_map(|row| row.windows(2));
+        let steps =
+            pairs.map(|pair| f64::from(pair[0] - pair[1]).abs()).filter(|step| !step.is_nan());
+        let (count, total) =
+            steps.fold((0.0, 0.0), |(count, total), step| (count + 1.0, total + step));
+        total / f64::max(count, 1.0)
+    }
+
     fn new(size: [usize; 2], values: Vec<f32>, integer_range: Option<[f64; 2]>) -> Self {
         Self {
             size,

@@ -31,14 +31,14 @@ impl Default for Materials {
 impl Materials {
     /// The materials that every world has, with their sRGB colours.
     pub(crate) const STARTERS: [(&str, u32); 9] = [
-        ("grass", 0x7A9A52),
-        ("meadow", 0xA3AB62),
-        ("forest", 0x486F42),
-        ("heath", 0x958C60),
+        ("grass", 0x7A9558),
+        ("meadow", 0x9CA368),
+        ("forest", 0x547449),
+        ("heath", 0x918B68),
         ("dirt", 0x8A6F4D),
         ("sand", 0xD8C898),
         ("gravel", 0xA39C8E),
-        ("rock", 0x857E76),
+        ("rock", 0x85817B),
         ("snow", 0xF2F4F6),
     ];
 

@@ -9,8 +9,10 @@ use crate::{Error, MAX_HEIGHT};
 /// The valid metres between a heightmap's samples.
 pub const SPACINGS: std::ops::RangeInclusive<f64> = 0.001..=1e6;
 
-/// A file without units is scaled so that its relief is this share of its longer side.
+/// A file without units is scaled so that its relief is this share of its longer side,
 const DEFAULT_RELIEF: f64 = 0.16;
+/// unless its rows would then be steeper than this on average.
+const DEFAULT_SLOPE: f64 = 0.25;
 
 /// How a file's samples are laid out in the world.
 pub struct Scaling {
@@ -52,7 +54,7 @@ impl Scaling {
         }
         let mut scaling = Self { spacing, range, notes: Vec::new() };
         if range.is_none()
-            && let Some((range, note)) = default_range(file, scaling.longer_side(file))
+            && let Some((range, note)) = default_range(file, &scaling)
         {
             notes.push(format!(
                 "{note} (change this with `--height-range`, or `height_range` in world.toml)"
@@ -85,7 +87,7 @@ impl Scaling {
 }
 
 /// For a file that may not hold metres: its range, if it needs one, and why.
-fn default_range(file: &HeightFile, side: f64) -> Option<(Option<[f64; 2]>, String)> {
+fn default_range(file: &HeightFile, scaling: &Scaling) -> Option<(Option<[f64; 2]>, String)> {
     let [least, most] = file.value_range().map(f64::from);
     let is_fraction = file.integer_range.is_none() && least >= -2.0 && most <= 2.0;
     match file.units {
@@ -101,7 +103,9 @@ fn default_range(file: &HeightFile, side: f64) -> Option<(Option<[f64; 2]>, Stri
     let [lowest, highest] = file.integer_range.unwrap_or([0.0, 1.0]);
     // A file that uses very little of its range is nearly flat, and must stay so.
     let used = ((most - least) / (highest - lowest)).max(0.1);
-    let span = two_digits((DEFAULT_RELIEF * side).min(3000.0) / used);
+    let by_relief = (DEFAULT_RELIEF * scaling.longer_side(file)).min(3000.0) / used;
+    let by_slope = DEFAULT_SLOPE * scaling.spacing[0] * (highest - lowest) / file.mean_step();
+    let span = two_digits(by_relief.min(by_slope));
     let low = 0.0 - (span * (least - lowest) / (highest - lowest)).floor();
     let note = format!(
         "it has no units, so it was given a height range of {low} to {} m, for {:.0} m of relief",

@@ -39,7 +39,7 @@ pub struct Settings {
 }
 
 /// A terrain. Cloning takes a cheap snapshot, and any number of threads can read one.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct World {
     pub(crate) field: Field,
     pub(crate) settings: Settings,

@@ -5,12 +5,14 @@ use landwright::field::math::{max, smoothstep};
 
 use super::relief::Relief;
 
-/// Towards the sun, which stands 37° above the horizon.
-const SUN: Vec3 = Vec3::new(-0.565_685, 0.6, -0.565_685);
-const SUNLIGHT: Vec3 = Vec3::new(1.22, 1.12, 0.94);
-const SKYLIGHT: Vec3 = Vec3::new(0.30, 0.35, 0.45);
+/// Towards the sun, which stands 24° above the horizon.
+const SUN: Vec3 = Vec3::new(-0.646, 0.407, -0.646);
+const SUNLIGHT: Vec3 = Vec3::new(1.62, 1.5, 1.3);
+const SKYLIGHT: Vec3 = Vec3::new(0.25, 0.29, 0.39);
+/// Shadows are cast as if the sun were higher, so that they hide less: the fall per diagonal pixel.
+const SHADOW_FALL: f32 = 0.9;
 /// Gentle land is exaggerated until its slopes average this, so that its shape can be read.
-const WANTED_SLOPE: f32 = 0.3;
+const WANTED_SLOPE: f32 = 0.36;
 const MOST_EXAGGERATION: f32 = 4.0;
 
 pub struct Lighting {
@@ -55,7 +57,7 @@ impl Lighting {
     pub fn at(&self, relief: &Relief, index: usize) -> Vec3 {
         let normal = relief.normal(index, self.exaggeration);
         // Light wraps a little past the terminator, so that far slopes keep their shape.
-        let facing = max(0.85 * normal.dot(SUN) + 0.09, 0.0);
+        let facing = max(0.9 * normal.dot(SUN) + 0.1, 0.0);
         let openness = (1.0 - 1.3 * self.hollowness[index]).clamp(0.45, 1.35);
         SUNLIGHT * facing * (0.35 + 0.65 * self.sunlit[index])
             + SKYLIGHT * openness * (0.55 + 0.45 * normal.y)
@@ -64,7 +66,6 @@ impl Lighting {
 
 /// Carries the top of the shadow from each row to the next, one pixel south-east.
 fn cast_shadows(heights: &[f32], width: usize) -> Vec<f32> {
-    const FALL_PER_STEP: f32 = SUN.y / -SUN.x;
     const PENUMBRA: f32 = 2.5;
     let mut shadow = vec![f32::NEG_INFINITY; width];
     let mut sunlit = Vec::with_capacity(heights.len());
@@ -72,8 +73,8 @@ fn cast_shadows(heights: &[f32], width: usize) -> Vec<f32> {
         shadow.rotate_right(1);
         shadow[0] = f32::NEG_INFINITY;
         sunlit.extend(shadow.iter_mut().zip(row).map(|(top, height)| {
-            let under = *top - FALL_PER_STEP - height;
-            *top = max(*height, *top - FALL_PER_STEP);
+            let under = *top - SHADOW_FALL - height;
+            *top = max(*height, *top - SHADOW_FALL);
             1.0 - smoothstep(under / PENUMBRA)
         }));
     }

@@ -35,8 +35,7 @@ impl VolumeLayer for Caves {
     fn prepare(&self, ground: Ground, reach: f64) -> Option<Volume<'_>> {
         let spacing = ground.grid.spacing;
         let clarity = self.noise.clarity(spacing);
-        // A noise changes by about 1 over its wavelength, which turns its values into metres.
-        let metres = self.noise.wavelength as f32;
+        let metres = 1.0 / self.noise.steepness();
         let (style, deepest) = match self.style {
             // Filtering pulls a noise towards zero, which would widen tunnels without end.
             CaveStyle::Tunnels { radius } if clarity == 1.0 => {

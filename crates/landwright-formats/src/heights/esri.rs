@@ -148,11 +148,6 @@ fn middle_latitude(header: &Header, cell: [f64; 2], file: &HeightFile) -> Option
     let (west, south) = (corner(["xllcorner", "xllcenter"])?, corner(["yllcorner", "yllcenter"])?);
     let north = south + cell[1] * file.size[1] as f64;
     let fits = west.abs() <= 360.0 && south >= -91.0 && north <= 91.0 && cell[0] < 1.0;
-    let rows = file.values.chunks_exact(file.size[0]);
-    let steps = rows
-        .flat_map(|row| row.windows(2))
-        .map(|pair| f64::from(pair[0] - pair[1]).abs())
-        .filter(|step| !step.is_nan());
-    let mean_step = || steps.clone().sum::<f64>() / steps.clone().count() as f64;
-    (fits && (cell[0] < 0.005 || mean_step() > 20.0 * cell[0])).then_some((south + north) / 2.0)
+    (fits && (cell[0] < 0.005 || file.mean_step() > 20.0 * cell[0]))
+        .then_some((south + north) / 2.0)
 }

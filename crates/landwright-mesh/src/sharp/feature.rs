@@ -31,6 +31,13 @@ impl Meeting {
         }
         self
     }
+
+    /// The point itself and, if it is free to move along one line, that line's ends beside the cell.
+    fn places_in_cell(&self) -> [DVec3; 3] {
+        let line = if self.planes == 2 { self.held[0].cross(self.held[1]) } else { DVec3::ZERO };
+        let (middle, reach) = ((0.5 - self.point).dot(line), 0.5 * line.abs().element_sum());
+        [0.0, middle - reach, middle + reach].map(|along| self.point + line * along)
+    }
 }
 
 /// The point nearest to the crossings that lies on all `faces`, or on as many as meet nearby.
@@ -47,14 +54,16 @@ pub fn meeting_point(cell: &ExactCell, faces: &[Face]) -> DVec3 {
         let moved = meeting.on_plane(face.normal, face.normal.dot(meeting.point - face.point));
         meeting = Some(moved).filter(is_near).unwrap_or(meeting);
     }
-    // A face's plane goes on past its shape, and the vertex must not follow it there.
+    // A face's plane goes on past its shape, and the vertex must not follow it there. An edge that
+    // ends beside the cell gives it that corner, or its neighbours would pass each other on the edge.
     for face in faces.iter().cycle().take(2 * faces.len()) {
-        if let Some(beyond) =
-            cell.shape_face(face.id, meeting.point).filter(|beyond| beyond.distance > SLACK)
-        {
-            meeting = Some(meeting.on_plane(beyond.gradient, beyond.distance))
-                .filter(is_near)
-                .unwrap_or(meeting);
+        let beyond = |point| {
+            Some((point, cell.shape_face(face.id, point).filter(|beyond| beyond.distance > SLACK)?))
+        };
+        if let Some((point, end)) = meeting.places_in_cell().into_iter().find_map(beyond) {
+            let moved = meeting
+                .on_plane(end.gradient, end.distance + end.gradient.dot(meeting.point - point));
+            meeting = Some(moved).filter(is_near).unwrap_or(meeting);
         }
     }
     meeting.point

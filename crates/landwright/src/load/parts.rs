@@ -5,8 +5,8 @@ use landwright_field::math::derive_seed;
 use landwright_field::{Mask, MaskPart, Noise, NoiseStyle, Rect, Warp};
 
 use super::table::Table;
-use super::{COORDINATES, DISTANCES, HEIGHTS, Limits, Loader};
-use crate::Error;
+use super::{COORDINATES, DISTANCES, Limits, Loader};
+use crate::{Error, MAX_HEIGHT};
 
 pub const WAVELENGTHS: Limits = 0.1..=1e7;
 
@@ -28,7 +28,7 @@ pub fn noise(table: &Table, defaults: Noise) -> Result<Noise, Error> {
     let wavelength = table.number("wavelength", WAVELENGTHS)?.unwrap_or(defaults.wavelength);
     let warp_wavelength = table.number("warp_wavelength", WAVELENGTHS)?.unwrap_or(wavelength);
     let warp = table
-        .number("warp", 0.0..=(100.0 * wavelength).min(*HEIGHTS.end()))?
+        .number("warp", 0.0..=(100.0 * wavelength).min(MAX_HEIGHT))?
         .filter(|metres| *metres > 0.0);
     Ok(Noise {
         seed: derive_seed(defaults.seed, table.whole("seed", 0..=u64::MAX)?.unwrap_or(0)),
@@ -44,8 +44,8 @@ pub fn noise(table: &Table, defaults: Noise) -> Result<Noise, Error> {
 }
 
 pub fn mask(loader: &mut Loader, layer: &Table) -> Result<Option<Mask>, Error> {
-    let table =
-        layer.section("mask", &["circle", "rect", "image", "noise", "feather", "invert"])?;
+    let table = layer
+        .section("mask", &["circle", "rect", "image", "noise", "feather", "wobble", "invert"])?;
     let feather = table.number("feather", DISTANCES)?.unwrap_or(0.0);
     let mut parts = Vec::new();
     if let Some([x, z, radius]) = table.numbers("circle", "[x, z, radius]", COORDINATES)? {
@@ -77,6 +77,13 @@ pub fn mask(loader: &mut Loader, layer: &Table) -> Result<Option<Mask>, Error> {
     if parts.is_empty() && layer.has("mask") {
         return Err(layer.error("mask", "a mask needs a `circle`, `rect`, `image` or `noise`"));
     }
+    let ragged = |metres: f64| Noise {
+        seed: !loader.world.settings.seed,
+        wavelength: 2.0 * metres,
+        ..Noise::default()
+    };
+    let wobble = table.number("wobble", 0.0..=MAX_HEIGHT)?.filter(|metres| *metres > 0.0);
+    let wobble = wobble.map(|metres| (ragged(metres.max(*WAVELENGTHS.start())), metres as f32));
     let invert = table.flag("invert")?.unwrap_or(false);
-    Ok(layer.has("mask").then_some(Mask { parts, invert }))
+    Ok(layer.has("mask").then_some(Mask { parts, wobble, invert }))
 }

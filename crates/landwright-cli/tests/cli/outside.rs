@@ -1,0 +1,143 @@
+//! Checks that need real data or other programs. `.ci/run` provides them.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::Value;
+
+use crate::{Desk, EVERYTHING, messages, terrain_triangles};
+
+/// A desk with a copy of each real heightmap, and what they hold.
+fn real_heightmaps() -> (Desk, serde_json::Map<String, Value>) {
+    let (desk, folder) =
+        (Desk::new(), Path::new(&std::env::var_os("LANDWRIGHT_DATA").unwrap()).join("heightmaps"));
+    let truth: serde_json::Map<_, _> =
+        serde_json::from_slice(&std::fs::read(folder.join("truth.json")).unwrap()).unwrap();
+    truth.keys().for_each(|name| desk.write(name, std::fs::read(folder.join(name)).unwrap()));
+    (desk, truth)
+}
+
+/// Metres between a file's samples, from the extent that `check` reports.
+fn spacing(desk: &Desk, world: &str, truth: &Value) -> [f64; 2] {
+    let extent = &desk.json(&format!("check {world} --json"), b"")[0]["extent"];
+    [(2, "width"), (3, "height")].map(|(corner, key)| {
+        extent[corner].as_f64().unwrap() / (truth[key].as_f64().unwrap() - 1.0)
+    })
+}
+
+#[test]
+#[ignore = "needs LANDWRIGHT_DATA"]
+fn probe_is_within_a_metre_of_real_samples() {
+    let (desk, truths) = real_heightmaps();
+    for (name, truth) in &truths {
+        let (flags, scale) = match (truth["dtype"].as_str().unwrap(), truth.get("cell_size")) {
+            (_, Some(_)) => ("", 1.0),
+            ("uint8", _) => (" --height-range 0,255", 1.0),
+            ("uint16", _) => (" --height-range 0,655.35", 0.01),
+            _ => (" --height-range 0,100", 100.0),
+        };
+        let world = format!("{name}.world");
+        desk.ok(&format!("import {name} -o {world}{flags}"));
+        let [dx, dz] = spacing(&desk, &world, truth);
+        for sample in truth["samples"].as_array().unwrap() {
+            let [x, z, value] = ["x", "y", "value"].map(|key| sample[key].as_f64().unwrap());
+            let height = desk.heights(&world, &[[x * dx, z * dz]])[0];
+            assert_eq!(height.is_none(), sample["is_nodata"], "{name}");
+            assert!(
+                height.is_none_or(|height| (height - value * scale).abs() < 1.0),
+                "{name}: {height:?} for {sample}"
+            );
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs LANDWRIGHT_DATA"]
+fn mount_washington_is_in_the_south_east() {
+    let (desk, _) = real_heightmaps();
+    desk.ok("build N44W072.hgt -o out");
+    let triangles = terrain_triangles(&desk.path("out/terrain.glb"));
+    let summit = triangles.iter().flatten().max_by(|a, b| a.y.total_cmp(&b.y)).unwrap();
+    // At 44.2706° N, 71.3033° W, in a tile that is 79.5 km wide and 111.1 km long.
+    assert!(
+        (summit.x - 0.6967 * 79_500.0).abs() < 300.0
+            && (summit.z - 0.7294 * 111_100.0).abs() < 300.0,
+        "{summit}"
+    );
+    assert!((1850.0..1917.0).contains(&summit.y) && triangles.len() < 2_200_000);
+}
+
+#[test]
+#[ignore = "needs LANDWRIGHT_DATA and GDAL"]
+fn what_gdal_writes_gives_the_same_ground() {
+    let (desk, truths) = real_heightmaps();
+    let variants = [
+        "a.tif -co TILED=YES -co BLOCKXSIZE=32 -co BLOCKYSIZE=48 -co COMPRESS=DEFLATE",
+        "b.tif -ot Float32 -co COMPRESS=LZW -co PREDICTOR=3 -co ENDIANNESS=LITTLE -co TILED=YES",
+        "c.tif -ot Float64 -co COMPRESS=ZSTD -co BIGTIFF=YES -co ENDIANNESS=BIG",
+        "d.tif -ot Int32 -scale 0 1 0 1000 -a_scale 0.001 -co COMPRESS=DEFLATE -co PREDICTOR=2",
+        "e.tif -b 1 -b 1 -co COMPRESS=PACKBITS",
+        "f.tif -b 1 -b 1 -b 1 -co INTERLEAVE=BAND",
+        "g.tif -co TILED=YES -co BLOCKXSIZE=16 -co BLOCKYSIZE=16 -co SPARSE_OK=TRUE",
+        "h.tif -of COG",
+        "i.asc",
+    ];
+    for name in ["dem_squared.tif", "hugo_site.asc", "N44W072.hgt"] {
+        let [dx, dz] = spacing(&desk, name, &truths[name]);
+        let points: Vec<_> =
+            (0..55).map(|step| [f64::from(step * 29 % 76) * dx, f64::from(step) * dz]).collect();
+        let expected = desk.heights(name, &points);
+        for variant in variants {
+            let (file, options) = variant.split_once(' ').unwrap_or((variant, ""));
+            let mut gdal = Command::new("gdal_translate");
+            messages(
+                &gdal
+                    .args(options.split_whitespace())
+                    .args([name, file])
+                    .current_dir(desk.path("."))
+                    .output()
+                    .unwrap(),
+                0,
+            );
+            for (found, expected) in desk.heights(file, &points).into_iter().zip(&expected) {
+                assert!(
+                    (found.unwrap_or(-1.0) - expected.unwrap_or(-1.0)).abs() < 0.01,
+                    "{name} as {variant}: {found:?} against {expected:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs LANDWRIGHT_DATA and the Khronos validator"]
+fn the_khronos_validator_finds_no_error() {
+    let (desk, truths) = real_heightmaps();
+    desk.write("everything/world.toml", EVERYTHING);
+    let mut builds: Vec<_> = truths.keys().cloned().collect();
+    for example in landwright::Example::ALL.map(landwright::Example::name) {
+        desk.ok(&format!("new {example} --example {example}"));
+        builds.push(example.into());
+    }
+    builds.push("everything --region -99,-99,140,99".into());
+    builds.push("everything --region -99,-99,140,140 --set placement=cubic".into());
+    builds.push("everything --region 9999900,0,10000100,99 --set resolution.height=0.7".into());
+    builds.push("N44W072.hgt --lod 0 --region 54000,80000,55500,81500".into());
+
+    for (index, build) in builds.iter().enumerate() {
+        desk.ok(&format!("build {build} -o out{index}"));
+        let folder = [format!("out{index}/tiles"), format!("out{index}")]
+            .into_iter()
+            .find(|folder| desk.path(folder).exists())
+            .unwrap();
+        let files: Vec<PathBuf> = desk
+            .list(&folder)
+            .iter()
+            .filter(|name| name.ends_with(".glb"))
+            .map(|name| desk.path(&folder).join(name))
+            .collect();
+        assert!(!files.is_empty());
+        let script = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../.ci/validator/validate.mjs");
+        messages(&Command::new("node").arg(script).args(files).output().unwrap(), 0);
+    }
+}
