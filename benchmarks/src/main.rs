@@ -3,6 +3,7 @@
 //! Landwright runs here, in the default portable build. The peers run in a second copy of this
 //! program, built for this processor. The two take turns, and the least time of each is kept.
 
+mod calls;
 mod cases;
 mod ours;
 mod peers;
@@ -67,16 +68,23 @@ fn compare(peer_program: &str, filter: &str) -> Result<(), Box<dyn Error>> {
     }
     drop(requests);
     peer.wait()?;
+
+    println!("\n| Library call, one thread | Mean time |\n|---|---|");
+    for (name, mut job) in calls::all().into_iter().filter(|(name, _)| name.contains(filter)) {
+        let Timing { seconds, output } = least((0..ROUNDS / 3).map(|_| round(&mut job)).collect());
+        println!("| {name} | {} |", duration(seconds / output as f64));
+    }
     Ok(())
 }
 
 /// Times the peer for each case number on standard input.
 fn serve() -> Result<(), Box<dyn Error>> {
-    let mut jobs: Vec<(Case, Option<Job>)> =
+    let mut jobs: Vec<(Case, Option<[Job; 2]>)> =
         cases::all().into_iter().map(|case| (case, None)).collect();
     for line in std::io::stdin().lines() {
         let (case, job) = &mut jobs[line?.parse::<usize>()?];
-        let Timing { seconds, output } = round(job.get_or_insert_with(|| peers::job(*case)));
+        let ways = job.get_or_insert_with(|| [false, true].map(|padded| peers::job(*case, padded)));
+        let Timing { seconds, output } = least(ways.iter_mut().map(round).collect());
         println!("{seconds} {output}");
     }
     Ok(())
@@ -100,10 +108,7 @@ fn least(timings: Vec<Timing>) -> Timing {
 }
 
 fn print_row(case: Case, ours: Timing, peer: Timing) {
-    let time = |timing: Timing| match timing.seconds / case.repeats() as f64 {
-        seconds if seconds < 1e-3 => format!("{:.1} µs", seconds * 1e6),
-        seconds => format!("{:.1} ms", seconds * 1e3),
-    };
+    let time = |timing: Timing| duration(timing.seconds / case.repeats() as f64);
     let ratio = peer.seconds / ours.seconds;
     let target = case.target().map_or("none".into(), |target| {
         format!("{target}×{}", if ratio < target { " MISSED" } else { "" })
@@ -115,4 +120,12 @@ fn print_row(case: Case, ours: Timing, peer: Timing) {
         time(ours),
         time(peer)
     );
+}
+
+fn duration(seconds: f64) -> String {
+    if seconds < 1e-3 {
+        format!("{:.1} µs", seconds * 1e6)
+    } else {
+        format!("{:.1} ms", seconds * 1e3)
+    }
 }

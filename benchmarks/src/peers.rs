@@ -4,7 +4,8 @@ use std::hint::black_box;
 
 use fast_surface_nets::ndshape::ConstShape3u32;
 use fast_surface_nets::{SurfaceNetsBuffer, surface_nets};
-use landwright_field::{Block, CHUNK_SAMPLES as SIDE};
+use landwright_field::CHUNK_SAMPLES as SIDE;
+use landwright_field::math::{max, min};
 use quick_noise::{Fbm, Grid, Perlin};
 use rayon::prelude::*;
 
@@ -15,7 +16,8 @@ use crate::scene::{
 
 type OwnedMesh = (Vec<[f32; 3]>, Vec<[f32; 3]>, Vec<u32>);
 
-pub fn job(case: Case) -> Job {
+/// quick-noise is tried both with rows of the size asked for and with rows `padded` to whole vectors.
+pub fn job(case: Case, padded: bool) -> Job {
     match case {
         Case::Mesh => {
             let (chunks, mut buffer) = (scene::typical_chunks(), SurfaceNetsBuffer::default());
@@ -24,28 +26,21 @@ pub fn job(case: Case) -> Job {
             })
         }
         Case::Noise { side, wavelength } => {
-            let mut values = vec![0.0; side.pow(3)];
+            let width = if padded { side.next_multiple_of(8) } else { side };
+            let mut values = vec![0.0; width * side * side];
             Box::new(move || {
                 let samples = |index: usize| {
                     let at = 32.0 * index as f64;
-                    noise_3d([side; 3], [at, -at, at], wavelength, &mut values);
-                    black_box(&values).len()
+                    noise_3d([width, side, side], [at, -at, at], wavelength, &mut values);
+                    black_box(&values);
+                    side.pow(3)
                 };
                 (0..scene::BATCH).map(samples).sum()
             })
         }
         Case::Region { threads } => {
-            let (terrain, pool) = (Terrain::like_ours(), scene::pool(threads));
-            Box::new(move || {
-                let scratch = || (vec![0.0; SIDE.pow(3)], SurfaceNetsBuffer::default());
-                let columns = scene::region()
-                    .into_par_iter()
-                    .map_init(scratch, |(density, buffer), index| {
-                        terrain.mesh_column(index, density, buffer)
-                    });
-                let meshes: Vec<_> = pool.install(|| columns.collect());
-                black_box(&meshes).iter().flatten().map(|(_, _, indices)| indices.len() / 3).sum()
-            })
+            let (terrain, pool) = (Terrain::like_ours(padded), scene::pool(threads));
+            Box::new(move || pool.install(|| terrain.mesh_region()))
         }
     }
 }
@@ -78,33 +73,50 @@ fn noise_3d(size: [usize; 3], [x, z, y]: [f64; 3], wavelength: f64, values: &mut
         .fill(values);
 }
 
-/// The scene in the peer's noise, which has other values than ours, so it is scaled to the same
-/// spread. The triangle counts show how alike the two come out.
+/// The scene in the peer's noise, which has other values than ours. Its hills are scaled to the
+/// same spread, and its caves until the region has as many triangles.
 struct Terrain {
     hill_scale: f32,
     cave_scale: f32,
+    padded: bool,
+}
+
+#[derive(Default)]
+struct Scratch {
+    noise: Vec<f32>,
+    density: Vec<f32>,
+    buffer: SurfaceNetsBuffer,
 }
 
 impl Terrain {
-    fn like_ours() -> Self {
-        let energy =
-            |values: &[f32]| values.iter().map(|value| f64::from(value * value)).sum::<f64>();
-        let (mut flat, mut solid, mut sums) =
-            (vec![0.0; SIDE * SIDE], vec![0.0; SIDE.pow(3)], [0.0; 4]);
-        for [x, z] in scene::region() {
-            let (block, at) = (Block::chunk(1.0, [x, -1, z]), [x, z, -1].map(|i| 32.0 * i as f64));
-            sums[0] += energy(&scene::noise(HILL_WAVELENGTH).grid(&block.grid));
-            noise_2d([at[0], at[1]], &mut flat);
-            sums[1] += energy(&flat);
-            scene::noise(CAVE_WAVELENGTH).fill(&block, &mut solid);
-            sums[2] += energy(&solid);
-            noise_3d([SIDE; 3], at, CAVE_WAVELENGTH, &mut solid);
-            sums[3] += energy(&solid);
+    fn like_ours(padded: bool) -> Self {
+        let energy = |values: &[f32]| values.iter().map(|value| value * value).sum::<f32>();
+        let (mut heights, mut ours, mut theirs) = ([0.0; SIDE * SIDE], 0.0, 0.0);
+        for index in scene::region() {
+            noise_2d(index.map(|i| 32.0 * i as f64), &mut heights);
+            theirs += energy(&heights);
+            ours += energy(
+                &scene::noise(HILL_WAVELENGTH).grid(&landwright_field::Grid::chunk(1.0, index)),
+            );
         }
-        Self {
-            hill_scale: (sums[0] / sums[1]).sqrt() as f32,
-            cave_scale: (sums[2] / sums[3]).sqrt() as f32,
+        let wanted = crate::ours::job(Case::Region { threads: 1 })();
+        let with_caves =
+            |cave_scale| Self { hill_scale: (ours / theirs).sqrt(), cave_scale, padded };
+        let (mut low, mut high) = (0.5, 3.0);
+        for _ in 0..11 {
+            let middle = (low + high) / 2.0;
+            *(if with_caves(middle).mesh_region() < wanted { &mut low } else { &mut high }) =
+                middle;
         }
+        with_caves(low)
+    }
+
+    fn mesh_region(&self) -> usize {
+        let columns = scene::region()
+            .into_par_iter()
+            .map_init(Scratch::default, |scratch, index| self.mesh_column(index, scratch));
+        let meshes: Vec<_> = columns.collect();
+        black_box(&meshes).iter().flatten().map(|(_, _, indices)| indices.len() / 3).sum()
     }
 
     /// Heights are found once for each column, and only the planes that can hold surface are
@@ -112,9 +124,11 @@ impl Terrain {
     fn mesh_column(
         &self,
         index: [i64; 2],
-        density: &mut [f32],
-        buffer: &mut SurfaceNetsBuffer,
+        Scratch { noise, density, buffer }: &mut Scratch,
     ) -> Vec<OwnedMesh> {
+        let width = if self.padded { SIDE.next_multiple_of(8) } else { SIDE };
+        noise.resize(width * SIDE * SIDE, 0.0);
+        density.resize(SIDE.pow(3), 0.0);
         let [x, z] = index.map(|i| 32.0 * i as f64);
         let mut heights = [0.0; SIDE * SIDE];
         noise_2d([x, z], &mut heights);
@@ -126,14 +140,30 @@ impl Terrain {
         let meshes = (low.div_euclid(32)..=(high - 2).div_euclid(32)).map(|chunk| {
             let bottom = low.max(32 * chunk);
             let planes = (high.min(32 * chunk + 33) - bottom + 1) as usize;
-            let used = &mut density[..planes * SIDE * SIDE];
-            noise_3d([SIDE, SIDE, planes], [x, z, bottom as f64], CAVE_WAVELENGTH, used);
-            for (plane, y) in used.chunks_exact_mut(SIDE * SIDE).zip(bottom..) {
-                for (value, height) in plane.iter_mut().zip(&heights) {
-                    let above = y as f32 - height;
-                    let open = (*value * self.cave_scale - CAVE_THRESHOLD) * metres;
-                    let cave = if open < above + CAVE_DEPTH { open } else { above + CAVE_DEPTH };
-                    *value = if cave > above { cave } else { above };
+            let noise = &mut noise[..planes * width * SIDE];
+            noise_3d([width, SIDE, planes], [x, z, bottom as f64], CAVE_WAVELENGTH, noise);
+            let carve = |out: &mut [f32], noise: &[f32], heights: &[f32], y: i64| {
+                for ((out, noise), height) in out.iter_mut().zip(noise).zip(heights) {
+                    let (above, open) =
+                        (y as f32 - height, (noise * self.cave_scale - CAVE_THRESHOLD) * metres);
+                    *out = max(min(open, above + CAVE_DEPTH), above);
+                }
+            };
+            for ((plane, noise), y) in density
+                .chunks_exact_mut(SIDE * SIDE)
+                .zip(noise.chunks_exact(width * SIDE))
+                .zip(bottom..)
+            {
+                if self.padded {
+                    let rows = plane
+                        .as_chunks_mut::<SIDE>()
+                        .0
+                        .iter_mut()
+                        .zip(heights.as_chunks::<SIDE>().0);
+                    rows.zip(noise.chunks_exact(width))
+                        .for_each(|((row, heights), noise)| carve(row, &noise[..SIDE], heights, y));
+                } else {
+                    carve(plane, noise, &heights, y);
                 }
             }
             mesh(density, planes, buffer);

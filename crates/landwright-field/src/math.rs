@@ -1,15 +1,17 @@
 //! Scalar helpers that vectorise and give the same bits on every platform.
 
+use std::hint::select_unpredictable;
+
 /// The lesser value. Unlike [`f32::min`], it is one instruction and fixes the sign of a zero.
 #[inline(always)]
 pub fn min<T: PartialOrd>(a: T, b: T) -> T {
-    if a < b { a } else { b }
+    select_unpredictable(a < b, a, b)
 }
 
 /// The greater value; see [`min`].
 #[inline(always)]
 pub fn max<T: PartialOrd>(a: T, b: T) -> T {
-    if a > b { a } else { b }
+    select_unpredictable(a > b, a, b)
 }
 
 /// Limits a value to 0..=1.

@@ -5,7 +5,7 @@ mod exact;
 pub use exact::ExactCell;
 use exact::{Exact, Term};
 
-use crate::math::{min, smooth_min};
+use crate::math::{max, min, smooth_min};
 use crate::{Block, Ground, Layer, MaterialId, NO_EFFECT, Rect, VolumeBlend, vectorised};
 
 /// Stands for "whatever is painted here" among the per-sample materials.
@@ -174,8 +174,10 @@ fn combine(density: &mut [f32], blend: VolumeBlend, distances: &[f32]) {
     let pairs = density.iter_mut().zip(distances);
     vectorised!(match blend {
         VolumeBlend::Displace => pairs.for_each(|(d, own)| *d += own),
-        VolumeBlend::Add { fillet: 0.0 } => pairs.for_each(|(d, own)| *d = min(*own, *d)),
-        VolumeBlend::Subtract { fillet: 0.0 } => pairs.for_each(|(d, own)| *d = -min(*own, -*d)),
+        // Adding zero keeps these from becoming masked stores, which are ten times slower on AMD.
+        VolumeBlend::Add { fillet: 0.0 } => pairs.for_each(|(d, own)| *d = min(*own, *d) + 0.0),
+        VolumeBlend::Subtract { fillet: 0.0 } =>
+            pairs.for_each(|(d, own)| *d = max(-own, *d) + 0.0),
         VolumeBlend::Add { fillet } => pairs.for_each(|(d, own)| *d = smooth_min(*own, *d, fillet)),
         VolumeBlend::Subtract { fillet } =>
             pairs.for_each(|(d, own)| *d = -smooth_min(*own, -*d, fillet)),
@@ -192,6 +194,8 @@ fn claim(
 ) {
     let side = if matches!(blend, VolumeBlend::Add { .. }) { 1.0 } else { -1.0 };
     vectorised!(for ((slot, density), own) in materials.iter_mut().zip(density).zip(distances) {
-        *slot = if (*own < 0.0) | (*own < side * density) { material } else { *slot };
+        // Bit operations, because a conditional store of bytes would not vectorise.
+        let claimed = u8::from(*own < max(side * density, 0.0)).wrapping_neg();
+        *slot ^= (*slot ^ material) & claimed;
     });
 }

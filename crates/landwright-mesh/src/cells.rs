@@ -153,19 +153,16 @@ impl Cells {
     #[inline(always)]
     fn gather_corners(&mut self, samples: &Samples) {
         let (density, cells) = (samples.density(), &self.samples[..self.count]);
-        let offsets = corner_offsets(samples.block());
-        let reach = density.len() - offsets[7];
-        let [a, b, c, d] = [0, 2, 4, 6].map(|corner| &density[offsets[corner]..][..reach + 1]);
-        let [pa, pb, pc, pd] = self
-            .pairs
-            .each_mut()
-            .map(|pairs| &mut grown(pairs, cells.len() + LANES)[..cells.len()]);
-        let vertex_at = &mut grown(&mut self.vertex_at, density.len())[..reach];
+        let vertex_at = grown(&mut self.vertex_at, density.len());
         for (vertex, sample) in cells.iter().enumerate() {
-            let at = *sample as usize;
-            vertex_at[at] = vertex as u16;
-            let pair = |row: &[f32]| <[f32; 2]>::try_from(&row[at..at + 2]).expect("two values");
-            (pa[vertex], pb[vertex], pc[vertex], pd[vertex]) = (pair(a), pair(b), pair(c), pair(d));
+            vertex_at[*sample as usize] = vertex as u16;
+        }
+        let offsets = corner_offsets(samples.block());
+        for (edge, pairs) in self.pairs.iter_mut().enumerate() {
+            let density = &density[offsets[2 * edge]..];
+            for (pair, sample) in grown(pairs, cells.len() + LANES).iter_mut().zip(cells) {
+                pair.copy_from_slice(&density[*sample as usize..*sample as usize + 2]);
+            }
         }
     }
 }

@@ -149,6 +149,14 @@ impl Place {
     }
 }
 
+impl<S: Simd> OnLine<S> {
+    #[inline(always)]
+    pub fn zero(simd: S) -> Self {
+        let zero = f32x8::splat(simd, 0.0);
+        Self { value: zero, slope_y: zero, slope_z: zero }
+    }
+}
+
 impl<S: Simd> Fade<S> {
     #[inline(always)]
     pub fn at(t: f32x8<S>) -> Self {

@@ -36,8 +36,8 @@ pub fn fill<S: Simd>(simd: S, octaves: &[Octave], block: &Block, values: &mut [f
         let (fade, [below, above]) = (Fade::hermite(y.splat(simd).within), &levels[last].planes);
         let (vectors, rest) = values.as_chunks_mut::<LANES>();
         let (below, above) = (below.run(0, vectors.len() + 1), above.run(0, vectors.len() + 1));
-        for (i, vector) in vectors.iter_mut().enumerate() {
-            fade.between(below.load(simd, i), above.load(simd, i)).store_array(vector);
+        for i in 0..vectors.len() {
+            fade.between(below.load(simd, i), above.load(simd, i)).store_array(&mut vectors[i]);
         }
         let tail = fade.between(below.load(simd, vectors.len()), above.load(simd, vectors.len()));
         rest.iter_mut().zip(tail.to_array()).for_each(|(value, own)| *value = own);
@@ -46,6 +46,7 @@ pub fn fill<S: Simd>(simd: S, octaves: &[Octave], block: &Block, values: &mut [f
 }
 
 /// A knot for each column, and one vector to spare.
+#[derive(Clone, Copy)]
 struct Plane<T> {
     values: T,
     slopes: T,
@@ -103,7 +104,7 @@ impl<'a, S: Simd> Level<'a, S> {
                 Fade::at(f32x8::splat(simd, within)),
             ));
         }
-        let lines = Vec::with_capacity((rows[rows.len() - 1].0 + 2) * across.len());
+        let lines = vec![OnLine::zero(simd); (rows[rows.len() - 1].0 + 2) * across.len()];
         let mut parts = memory.chunks_exact_mut(memory.len() / 4);
         let mut part = || parts.next().expect("there are four parts");
         let planes = [(); 2].map(|()| Plane { values: part(), slopes: part() });
@@ -145,11 +146,12 @@ impl<'a, S: Simd> Level<'a, S> {
 
     #[inline(always)]
     fn find_lines(&mut self, cell_y: i32) {
-        self.lines.clear();
-        for line in 0..self.rows[self.rows.len() - 1].0 as i32 + 2 {
-            let cell_z = i32x8::splat(self.simd, self.first_line.wrapping_add(line));
-            for x in &self.across {
-                self.lines.push(self.octave.on_line(x, i32x8::splat(self.simd, cell_y), cell_z));
+        let (simd, vectors) = (self.simd, self.across.len());
+        for (column, x) in self.across.iter().enumerate() {
+            let (x, mut cell_z) = (*x, i32x8::splat(simd, self.first_line));
+            for line in self.lines[column..].iter_mut().step_by(vectors) {
+                *line = self.octave.on_line(&x, i32x8::splat(simd, cell_y), cell_z);
+                cell_z += 1;
             }
         }
     }
@@ -164,10 +166,13 @@ impl<'a, S: Simd> Level<'a, S> {
             let (north, south) = self.lines[line * vectors..][..2 * vectors].split_at(vectors);
             let values = &mut plane.values[start..].as_chunks_mut().0[..vectors];
             let slopes = &mut plane.slopes[start..].as_chunks_mut().0[..vectors];
-            let coarser = coarser.map(|plane| plane.run(start, vectors));
+            let (fade, mut runs) = (*fade, [Plane { values: &[][..], slopes: &[] }; N]);
+            for (run, plane) in runs.iter_mut().zip(coarser) {
+                *run = plane.run(start, vectors);
+            }
             for i in 0..vectors {
-                let own = Knot::between(&north[i], &south[i], fade);
-                let knot = match &coarser[..] {
+                let own = Knot::between(&north[i], &south[i], &fade);
+                let knot = match &runs[..] {
                     [level] => own.over(level.load(simd, i)),
                     [below, above] => {
                         own.over(Knot::halfway(below.load(simd, i), above.load(simd, i)))
