@@ -33,21 +33,13 @@ pub fn all() -> Vec<(String, Job)> {
         ("highlands, among sharp solids", Example::Highlands, [1045.0, 1105.0, 1100.0, 1135.0]),
     ];
     let jobs = places.into_iter().flat_map(|(place, example, corners)| {
-        let (world, area) = (
-            example.draft().open(&[]).expect("the examples are valid"),
-            Rect::from_corners(corners),
-        );
-        let spread = (1..=POINTS).map(|index| {
-            area.min + area.size() * (DVec2::new(0.7549, 0.5698) * f64::from(index)).fract()
-        });
-        let points: Vec<_> =
-            spread.filter_map(|point| Some(world.ground(point.x, point.y)?.position)).collect();
+        let (world, area) = (example.draft().open(&[]).expect("the examples are valid"), Rect::from_corners(corners));
+        let spread =
+            (1..=POINTS).map(|index| area.min + area.size() * (DVec2::new(0.7549, 0.5698) * f64::from(index)).fract());
+        let points: Vec<_> = spread.filter_map(|point| Some(world.ground(point.x, point.y)?.position)).collect();
         CALLS.map(|(name, call)| {
             let (world, points) = (world.clone(), points.clone());
-            (
-                format!("{name}: {place}"),
-                Box::new(move || points.iter().map(|point| call(&world, *point)).sum()) as Job,
-            )
+            (format!("{name}: {place}"), Box::new(move || points.iter().map(|point| call(&world, *point)).sum()) as Job)
         })
     });
     jobs.collect()

@@ -36,32 +36,20 @@ fn main() -> Result<(), Box<dyn Error>> {
 }
 
 fn compare(peer_program: &str, filter: &str) -> Result<(), Box<dyn Error>> {
-    let mut peer = Command::new(peer_program)
-        .arg("--serve")
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .spawn()?;
+    let mut peer = Command::new(peer_program).arg("--serve").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
     let mut requests = peer.stdin.take().expect("piped");
     let mut replies = BufReader::new(peer.stdout.take().expect("piped")).lines();
 
-    println!(
-        "Landwright: portable build, {}. Peers: target-cpu=native.\n",
-        landwright_field::simd::level_name()
-    );
-    println!(
-        "| Work | Landwright | Peer | Ratio | Target | Output, ours / peer's |\n|---|---|---|---|---|---|"
-    );
-    for (index, case) in
-        cases::all().into_iter().enumerate().filter(|(_, case)| case.name().contains(filter))
-    {
+    println!("Landwright: portable build, {}. Peers: target-cpu=native.\n", landwright_field::simd::level_name());
+    println!("| Work | Landwright | Peer | Ratio | Target | Output, ours / peer's |\n|---|---|---|---|---|---|");
+    for (index, case) in cases::all().into_iter().enumerate().filter(|(_, case)| case.name().contains(filter)) {
         let mut job = ours::job(case);
         let (mut our_rounds, mut peer_rounds) = (Vec::new(), Vec::new());
         for _ in 0..ROUNDS {
             our_rounds.push(round(&mut job));
             writeln!(requests, "{index}")?;
             let reply = replies.next().ok_or("the peer program stopped")??;
-            let (seconds, output) =
-                reply.split_once(' ').ok_or("the peer program gave no timing")?;
+            let (seconds, output) = reply.split_once(' ').ok_or("the peer program gave no timing")?;
             peer_rounds.push(Timing { seconds: seconds.parse()?, output: output.parse()? });
         }
         print_row(case, least(our_rounds), least(peer_rounds));
@@ -79,8 +67,7 @@ fn compare(peer_program: &str, filter: &str) -> Result<(), Box<dyn Error>> {
 
 /// Times the peer for each case number on standard input.
 fn serve() -> Result<(), Box<dyn Error>> {
-    let mut jobs: Vec<(Case, Option<[Job; 2]>)> =
-        cases::all().into_iter().map(|case| (case, None)).collect();
+    let mut jobs: Vec<(Case, Option<[Job; 2]>)> = cases::all().into_iter().map(|case| (case, None)).collect();
     for line in std::io::stdin().lines() {
         let (case, job) = &mut jobs[line?.parse::<usize>()?];
         let ways = job.get_or_insert_with(|| [false, true].map(|padded| peers::job(*case, padded)));
@@ -101,18 +88,15 @@ fn round(job: &mut Job) -> Timing {
 }
 
 fn least(timings: Vec<Timing>) -> Timing {
-    timings
-        .into_iter()
-        .min_by(|a, b| a.seconds.total_cmp(&b.seconds))
-        .expect("there is at least one")
+    timings.into_iter().min_by(|a, b| a.seconds.total_cmp(&b.seconds)).expect("there is at least one")
 }
 
 fn print_row(case: Case, ours: Timing, peer: Timing) {
     let time = |timing: Timing| duration(timing.seconds / case.repeats() as f64);
     let ratio = peer.seconds / ours.seconds;
-    let target = case.target().map_or("none".into(), |target| {
-        format!("{target}×{}", if ratio < target { " MISSED" } else { "" })
-    });
+    let target = case
+        .target()
+        .map_or("none".into(), |target| format!("{target}×{}", if ratio < target { " MISSED" } else { "" }));
     let [our_output, peer_output] = [ours, peer].map(|timing| timing.output / case.repeats());
     println!(
         "| {} | {} | {} | {ratio:.2}× | {target} | {our_output} / {peer_output} |",
@@ -123,9 +107,5 @@ fn print_row(case: Case, ours: Timing, peer: Timing) {
 }
 
 fn duration(seconds: f64) -> String {
-    if seconds < 1e-3 {
-        format!("{:.1} µs", seconds * 1e6)
-    } else {
-        format!("{:.1} ms", seconds * 1e3)
-    }
+    if seconds < 1e-3 { format!("{:.1} µs", seconds * 1e6) } else { format!("{:.1} ms", seconds * 1e3) }
 }

@@ -12,8 +12,7 @@ use crate::scene;
 pub fn job(case: Case) -> Job {
     match case {
         Case::Mesh => {
-            let (chunks, mut mesher, mut mesh) =
-                (scene::typical_chunks(), Mesher::default(), Mesh::default());
+            let (chunks, mut mesher, mut mesh) = (scene::typical_chunks(), Mesher::default(), Mesh::default());
             Box::new(move || {
                 let triangles = |samples| {
                     mesher.mesh(samples, Placement::Smooth, &mut mesh);
@@ -38,18 +37,15 @@ pub fn job(case: Case) -> Job {
             let (field, pool) = (scene::field(), scene::pool(threads));
             Box::new(move || {
                 let scratch = <(Samples, Mesher, Mesh)>::default;
-                let columns = scene::region().into_par_iter().map_init(
-                    scratch,
-                    |(samples, mesher, mesh), index| {
-                        let columns = field.columns(Grid::chunk(1.0, index));
-                        let meshes = columns.surface_blocks().into_iter().map(|block| {
-                            columns.sample(block, samples);
-                            mesher.mesh(samples, Placement::Smooth, mesh);
-                            (mesh.positions.clone(), mesh.normals.clone(), mesh.triangles.clone())
-                        });
-                        meshes.collect::<Vec<_>>()
-                    },
-                );
+                let columns = scene::region().into_par_iter().map_init(scratch, |(samples, mesher, mesh), index| {
+                    let columns = field.columns(Grid::chunk(1.0, index));
+                    let meshes = columns.surface_blocks().into_iter().map(|block| {
+                        columns.sample(block, samples);
+                        mesher.mesh(samples, Placement::Smooth, mesh);
+                        (mesh.positions.clone(), mesh.normals.clone(), mesh.triangles.clone())
+                    });
+                    meshes.collect::<Vec<_>>()
+                });
                 let meshes: Vec<_> = pool.install(|| columns.collect());
                 black_box(&meshes).iter().flatten().map(|(_, _, triangles)| triangles.len()).sum()
             })

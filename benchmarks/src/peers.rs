@@ -10,9 +10,7 @@ use quick_noise::{Fbm, Grid, Perlin};
 use rayon::prelude::*;
 
 use crate::cases::{Case, Job};
-use crate::scene::{
-    self, CAVE_DEPTH, CAVE_THRESHOLD, CAVE_WAVELENGTH, HILL_AMPLITUDE, HILL_WAVELENGTH, OCTAVES,
-};
+use crate::scene::{self, CAVE_DEPTH, CAVE_THRESHOLD, CAVE_WAVELENGTH, HILL_AMPLITUDE, HILL_WAVELENGTH, OCTAVES};
 
 type OwnedMesh = (Vec<[f32; 3]>, Vec<[f32; 3]>, Vec<u32>);
 
@@ -21,9 +19,7 @@ pub fn job(case: Case, padded: bool) -> Job {
     match case {
         Case::Mesh => {
             let (chunks, mut buffer) = (scene::typical_chunks(), SurfaceNetsBuffer::default());
-            Box::new(move || {
-                chunks.iter().map(|chunk| mesh(chunk.density(), SIDE, &mut buffer)).sum()
-            })
+            Box::new(move || chunks.iter().map(|chunk| mesh(chunk.density(), SIDE, &mut buffer)).sum())
         }
         Case::Noise { side, wavelength } => {
             let width = if padded { side.next_multiple_of(8) } else { side };
@@ -47,30 +43,18 @@ pub fn job(case: Case, padded: bool) -> Job {
 
 /// Meshes the lowest `planes` of a chunk. Its third axis is up, as in our own samples.
 fn mesh(density: &[f32], planes: usize, buffer: &mut SurfaceNetsBuffer) -> usize {
-    surface_nets(
-        density,
-        &ConstShape3u32::<34, 34, 34>,
-        [0; 3],
-        [33, 33, planes as u32 - 1],
-        buffer,
-    );
+    surface_nets(density, &ConstShape3u32::<34, 34, 34>, [0; 3], [33, 33, planes as u32 - 1], buffer);
     black_box(&buffer).indices.len() / 3
 }
 
 fn noise_2d([x, z]: [f64; 2], values: &mut [f32]) {
     let grid = Grid::<2>::new(SIDE, SIDE).sample_position(x, z);
-    grid.builder::<Fbm, Perlin>()
-        .octaves(OCTAVES as usize)
-        .frequency(1.0 / HILL_WAVELENGTH as f32)
-        .fill(values);
+    grid.builder::<Fbm, Perlin>().octaves(OCTAVES as usize).frequency(1.0 / HILL_WAVELENGTH as f32).fill(values);
 }
 
 fn noise_3d(size: [usize; 3], [x, z, y]: [f64; 3], wavelength: f64, values: &mut [f32]) {
     let grid = Grid::<3>::new(size[0], size[1], size[2]).sample_position(x, z, y);
-    grid.builder::<Fbm, Perlin>()
-        .octaves(OCTAVES as usize)
-        .frequency(1.0 / wavelength as f32)
-        .fill(values);
+    grid.builder::<Fbm, Perlin>().octaves(OCTAVES as usize).frequency(1.0 / wavelength as f32).fill(values);
 }
 
 /// The scene in the peer's noise, which has other values than ours. Its hills are scaled to the
@@ -95,18 +79,14 @@ impl Terrain {
         for index in scene::region() {
             noise_2d(index.map(|i| 32.0 * i as f64), &mut heights);
             theirs += energy(&heights);
-            ours += energy(
-                &scene::noise(HILL_WAVELENGTH).grid(&landwright_field::Grid::chunk(1.0, index)),
-            );
+            ours += energy(&scene::noise(HILL_WAVELENGTH).grid(&landwright_field::Grid::chunk(1.0, index)));
         }
         let wanted = crate::ours::job(Case::Region { threads: 1 })();
-        let with_caves =
-            |cave_scale| Self { hill_scale: (ours / theirs).sqrt(), cave_scale, padded };
+        let with_caves = |cave_scale| Self { hill_scale: (ours / theirs).sqrt(), cave_scale, padded };
         let (mut low, mut high) = (0.5, 3.0);
         for _ in 0..11 {
             let middle = (low + high) / 2.0;
-            *(if with_caves(middle).mesh_region() < wanted { &mut low } else { &mut high }) =
-                middle;
+            *(if with_caves(middle).mesh_region() < wanted { &mut low } else { &mut high }) = middle;
         }
         with_caves(low)
     }
@@ -121,11 +101,7 @@ impl Terrain {
 
     /// Heights are found once for each column, and only the planes that can hold surface are
     /// sampled and meshed, just as on our side.
-    fn mesh_column(
-        &self,
-        index: [i64; 2],
-        Scratch { noise, density, buffer }: &mut Scratch,
-    ) -> Vec<OwnedMesh> {
+    fn mesh_column(&self, index: [i64; 2], Scratch { noise, density, buffer }: &mut Scratch) -> Vec<OwnedMesh> {
         let width = if self.padded { SIDE.next_multiple_of(8) } else { SIDE };
         noise.resize(width * SIDE * SIDE, 0.0);
         density.resize(SIDE.pow(3), 0.0);
@@ -144,22 +120,15 @@ impl Terrain {
             noise_3d([width, SIDE, planes], [x, z, bottom as f64], CAVE_WAVELENGTH, noise);
             let carve = |out: &mut [f32], noise: &[f32], heights: &[f32], y: i64| {
                 for ((out, noise), height) in out.iter_mut().zip(noise).zip(heights) {
-                    let (above, open) =
-                        (y as f32 - height, (noise * self.cave_scale - CAVE_THRESHOLD) * metres);
+                    let (above, open) = (y as f32 - height, (noise * self.cave_scale - CAVE_THRESHOLD) * metres);
                     *out = max(min(open, above + CAVE_DEPTH), above);
                 }
             };
-            for ((plane, noise), y) in density
-                .chunks_exact_mut(SIDE * SIDE)
-                .zip(noise.chunks_exact(width * SIDE))
-                .zip(bottom..)
+            for ((plane, noise), y) in
+                density.chunks_exact_mut(SIDE * SIDE).zip(noise.chunks_exact(width * SIDE)).zip(bottom..)
             {
                 if self.padded {
-                    let rows = plane
-                        .as_chunks_mut::<SIDE>()
-                        .0
-                        .iter_mut()
-                        .zip(heights.as_chunks::<SIDE>().0);
+                    let rows = plane.as_chunks_mut::<SIDE>().0.iter_mut().zip(heights.as_chunks::<SIDE>().0);
                     rows.zip(noise.chunks_exact(width))
                         .for_each(|((row, heights), noise)| carve(row, &noise[..SIDE], heights, y));
                 } else {

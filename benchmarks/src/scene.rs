@@ -19,8 +19,7 @@ pub fn noise(wavelength: f64) -> Noise {
 }
 
 pub fn field() -> Field {
-    let hills =
-        NoiseHeights { noise: noise(HILL_WAVELENGTH), amplitude: HILL_AMPLITUDE, height: 0.0 };
+    let hills = NoiseHeights { noise: noise(HILL_WAVELENGTH), amplitude: HILL_AMPLITUDE, height: 0.0 };
     let style = CaveStyle::Caverns { threshold: CAVE_THRESHOLD };
     let caves = Caves { noise: noise(CAVE_WAVELENGTH), style, roof: None, depth: CAVE_DEPTH };
     let mut field = Field::default();
@@ -37,14 +36,11 @@ pub fn region() -> Vec<[i64; 2]> {
 /// Whole chunks through the hills' surface, of about 2,900 triangles each.
 pub fn typical_chunks() -> Vec<Samples> {
     let (field, mut mesher, mut mesh) = (field(), Mesher::default(), Mesh::default());
-    let chunks =
-        region().into_iter().flat_map(|[x, z]| [[x, -1, z], [x, 0, z]]).map(|[x, y, z]| {
-            let mut samples = Samples::default();
-            field
-                .columns(Grid::chunk(1.0, [x, z]))
-                .sample(Block::chunk(1.0, [x, y, z]), &mut samples);
-            samples
-        });
+    let chunks = region().into_iter().flat_map(|[x, z]| [[x, -1, z], [x, 0, z]]).map(|[x, y, z]| {
+        let mut samples = Samples::default();
+        field.columns(Grid::chunk(1.0, [x, z])).sample(Block::chunk(1.0, [x, y, z]), &mut samples);
+        samples
+    });
     let typical = chunks.filter(|samples| {
         mesher.mesh(samples, Placement::Smooth, &mut mesh);
         (2500..3300).contains(&mesh.triangles.len())

@@ -62,17 +62,15 @@ impl AreaArguments {
     /// The world, and the part of it that is asked for.
     pub fn open(&self, overrides: &[Override]) -> Result<(World, Rect), Error> {
         let world = self.world.open(overrides)?;
-        let (extent, refused) =
-            (world.field().extent(), |cause: String| Error::refused(&self.world.world, cause));
+        let (extent, refused) = (world.field().extent(), |cause: String| Error::refused(&self.world.world, cause));
         if extent.is_empty() {
-            return Err(refused("it has no ground; add a [[layer]] that makes some, such as a flat, noise or heightmap".into()));
+            return Err(refused(
+                "it has no ground; add a [[layer]] that makes some, such as a flat, noise or heightmap".into(),
+            ));
         }
         let area = self.region.unwrap_or(world.default_area()).intersection(extent);
         if area.is_empty() || area.size().min_element() == 0.0 {
-            return Err(refused(format!(
-                "the region lies outside the world, which covers {}",
-                corners(extent)
-            )));
+            return Err(refused(format!("the region lies outside the world, which covers {}", corners(extent))));
         }
         if self.region.is_none() && !extent.is_finite() {
             say(format_args!(
@@ -91,9 +89,7 @@ pub fn corners(area: Rect) -> String {
 
 /// `N` finite numbers with commas between them.
 pub fn numbers<const N: usize>(text: &str) -> Result<[f64; N], String> {
-    let numbers = text
-        .split(',')
-        .map(|field| field.trim().parse::<f64>().ok().filter(|number| number.is_finite()));
+    let numbers = text.split(',').map(|field| field.trim().parse::<f64>().ok().filter(|number| number.is_finite()));
     let numbers = numbers.collect::<Option<Vec<_>>>().and_then(|numbers| numbers.try_into().ok());
     numbers.ok_or(format!("expected {N} numbers with commas between them"))
 }

@@ -53,8 +53,8 @@ pub fn run(
         ));
     }
 
-    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} tiles, {eta} left")
-        .expect("the template is valid");
+    let style =
+        ProgressStyle::with_template("{wide_bar} {pos}/{len} tiles, {eta} left").expect("the template is valid");
     let progress = plan.tiles().map_or(ProgressBar::hidden(), ProgressBar::new).with_style(style);
     let report = plan.write(&output, || progress.inc(1));
     progress.finish_and_clear();

@@ -23,8 +23,7 @@ pub struct Check {
 pub fn run(arguments: Check, overrides: &[Override], out: &mut impl Write) -> Result<(), Failure> {
     let (world, area) = arguments.area.open(overrides)?;
     let (extent, layers) = (world.field().extent(), world.field().layers().len());
-    let (usual, finest) =
-        (BuildPlan::new(&world, area, None), BuildPlan::new(&world, area, Some(0)));
+    let (usual, finest) = (BuildPlan::new(&world, area, None), BuildPlan::new(&world, area, Some(0)));
     if arguments.json {
         let cost = |plan: &BuildPlan| {
             let (triangles, bytes) = (plan.triangles() as u64, plan.bytes() as u64);
@@ -43,11 +42,7 @@ pub fn run(arguments: Check, overrides: &[Override], out: &mut impl Write) -> Re
     }
     let [width, depth] = area.size().to_array().map(words::length);
     let kind = if extent.is_finite() { "bounded" } else { "endless" };
-    writeln!(
-        out,
-        "world          valid, {kind}, {layers} layer{}",
-        if layers == 1 { "" } else { "s" }
-    )?;
+    writeln!(out, "world          valid, {kind}, {layers} layer{}", if layers == 1 { "" } else { "s" })?;
     writeln!(out, "region         {} ({width} × {depth})", corners(area))?;
     writeln!(out, "build          {}", words::plan(&usual))?;
     Ok(writeln!(out, "build --lod 0  {}", words::plan(&finest))?)

@@ -46,48 +46,24 @@ pub struct Import {
     colour: Option<PathBuf>,
 }
 
-pub fn new(
-    New { dir, example }: New,
-    overrides: &[Override],
-    out: &mut impl Write,
-) -> Result<(), Failure> {
+pub fn new(New { dir, example }: New, overrides: &[Override], out: &mut impl Write) -> Result<(), Failure> {
     save(example.draft(), &dir, overrides, out)
 }
 
-pub fn import(
-    arguments: Import,
-    overrides: &[Override],
-    out: &mut impl Write,
-) -> Result<(), Failure> {
+pub fn import(arguments: Import, overrides: &[Override], out: &mut impl Write) -> Result<(), Failure> {
     let Import { file, output, spacing, height_range, size, splat, mask, colour } = arguments;
-    let import = landwright::Import {
-        file,
-        spacing,
-        height_range,
-        size,
-        splats: [splat, mask].concat(),
-        colour,
-    };
+    let import = landwright::Import { file, spacing, height_range, size, splats: [splat, mask].concat(), colour };
     save(import.draft()?, &output, overrides, out)
 }
 
-fn save(
-    draft: Draft,
-    folder: &Path,
-    overrides: &[Override],
-    out: &mut impl Write,
-) -> Result<(), Failure> {
+fn save(draft: Draft, folder: &Path, overrides: &[Override], out: &mut impl Write) -> Result<(), Failure> {
     say_notes(&draft.save(folder, overrides)?);
     Ok(writeln!(out, "{}", folder.join("world.toml").display())?)
 }
 
 fn example() -> impl TypedValueParser<Value = Example> {
-    let named = |name: String| {
-        Example::ALL
-            .into_iter()
-            .find(|example| example.name() == name)
-            .expect("clap checked the name")
-    };
+    let named =
+        |name: String| Example::ALL.into_iter().find(|example| example.name() == name).expect("clap checked the name");
     PossibleValuesParser::new(Example::ALL.map(Example::name)).map(named)
 }
 
@@ -97,18 +73,16 @@ fn spacing(text: &str) -> Result<[f64; 2], &'static str> {
 }
 
 fn size(text: &str) -> Result<[u64; 2], &'static str> {
-    let sides = text
-        .split_once(['x', 'X', '×'])
-        .and_then(|(w, h)| Some([w.trim().parse().ok()?, h.trim().parse().ok()?]));
+    let sides =
+        text.split_once(['x', 'X', '×']).and_then(|(w, h)| Some([w.trim().parse().ok()?, h.trim().parse().ok()?]));
     sides.ok_or("expected columns and rows, such as 1025x513")
 }
 
 fn splat(text: &str) -> SplatImage {
     match text.split_once('=').filter(|_| !Path::new(text).exists()) {
-        Some((names, file)) => SplatImage {
-            file: file.into(),
-            materials: names.split(',').map(|name| name.trim().into()).collect(),
-        },
+        Some((names, file)) => {
+            SplatImage { file: file.into(), materials: names.split(',').map(|name| name.trim().into()).collect() }
+        }
         None => SplatImage { file: text.into(), materials: Vec::new() },
     }
 }

@@ -50,16 +50,14 @@ pub fn run(arguments: Probe, overrides: &[Override], out: &mut impl Write) -> Re
         }
         // Whatever has arrived is answered, so that a program can hold a conversation.
         if !input.buffer().contains(&b'\n') {
-            let answers: Vec<_> =
-                points.par_drain(..).with_min_len(16).map(|point| answer(&world, point)).collect();
+            let answers: Vec<_> = points.par_drain(..).with_min_len(16).map(|point| answer(&world, point)).collect();
             answers.iter().try_for_each(|answer| writeln!(out, "{answer}"))?;
             out.flush()?;
         }
     }
     match heading {
         Heading::Seen(line) => {
-            Err(Error::refused(INPUT, format!("expected lines of `X Z`, and found only `{line}`"))
-                .into())
+            Err(Error::refused(INPUT, format!("expected lines of `X Z`, and found only `{line}`")).into())
         }
         _ => Ok(()),
     }
@@ -76,8 +74,7 @@ enum Heading {
 fn read_point(line: &str, heading: &mut Heading) -> Result<Option<[f64; 2]>, String> {
     let fields: Vec<_> = text::fields(line.split('#').next().unwrap_or_default()).collect();
     let Some(first) = fields.first() else { return Ok(None) };
-    let is_wordy =
-        |field: &&str| field.starts_with(char::is_alphabetic) && text::number(field).is_none();
+    let is_wordy = |field: &&str| field.starts_with(char::is_alphabetic) && text::number(field).is_none();
     if *heading != Heading::Over && is_wordy(first) && (fields.len() != 2 || is_wordy(&fields[1])) {
         if fields.len() == 2 && first.eq_ignore_ascii_case("z") {
             return Err("the columns must be in the order X, Z".into());
@@ -90,9 +87,9 @@ fn read_point(line: &str, heading: &mut Heading) -> Result<Option<[f64; 2]>, Str
         return Err(format!("expected `X Z`, and found `{}`", text::excerpt(line.trim())));
     };
     let coordinate = |field: &str| match text::number(field) {
-        _ if text::is_ambiguous(field) => Err(format!(
-            "`{field}` could be thousands or a fraction; write it with a point, or no comma"
-        )),
+        _ if text::is_ambiguous(field) => {
+            Err(format!("`{field}` could be thousands or a fraction; write it with a point, or no comma"))
+        }
         Some(metres) if metres.abs() <= MAX_COORDINATE => Ok(metres),
         _ => Err(format!("`{}` is not a number within ±{MAX_COORDINATE}", text::excerpt(field))),
     };

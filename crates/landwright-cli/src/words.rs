@@ -4,9 +4,7 @@ use landwright_export::BuildPlan;
 
 /// Three significant digits at most, with the largest of `units` (each 1,000 times the last) that fits.
 fn scaled(value: f64, units: &[&str]) -> String {
-    let power = (1..units.len())
-        .take_while(|power| value >= 999.5 * 1000_f64.powi(*power as i32 - 1))
-        .count();
+    let power = (1..units.len()).take_while(|power| value >= 999.5 * 1000_f64.powi(*power as i32 - 1)).count();
     let value = value / 1000_f64.powi(power as i32);
     let precision = [100.0, 10.0, 1.0][usize::from(value >= 10.0) + usize::from(value >= 100.0)];
     format!("{}{}", (value * precision).round() / precision, units[power])

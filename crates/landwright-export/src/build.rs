@@ -59,8 +59,7 @@ impl<'a> BuildPlan<'a> {
         };
         let fits = |plan: &Self| plan.triangles <= 1.1 * TRIANGLE_BUDGET;
         // Start where bare ground would fit. Caves then push the level up, and voids pull it down.
-        let mut plan =
-            at_level((0..MAX_LEVEL).find(|level| tiles_at(*level) <= 4.5).unwrap_or(MAX_LEVEL));
+        let mut plan = at_level((0..MAX_LEVEL).find(|level| tiles_at(*level) <= 4.5).unwrap_or(MAX_LEVEL));
         while plan.level > 0
             && plan.triangles <= 0.4 * TRIANGLE_BUDGET
             && tiles_at(plan.level - 1) <= MOST_TILES_SEARCHED
@@ -109,8 +108,7 @@ impl<'a> BuildPlan<'a> {
         let _folder = OutputFolder::create(folder)?;
         let earlier = Record::read(folder)?;
         let record = Record::new(self.level, self.region, self.tiles().map(|_| TILE_CELLS));
-        let draw_overview =
-            || Map::draw(self.world, self.area, None).stage(&folder.join(OVERVIEW_FILE));
+        let draw_overview = || Map::draw(self.world, self.area, None).stage(&folder.join(OVERVIEW_FILE));
         let mut report = BuildReport {
             terrain: record.terrain_path(folder),
             overview: folder.join(OVERVIEW_FILE),
@@ -120,9 +118,8 @@ impl<'a> BuildPlan<'a> {
         };
 
         if self.tiles().is_none() {
-            let (overview, terrain) = rayon::join(draw_overview, || {
-                self.stage_glb(self.region, &folder.join(SINGLE_FILE))
-            });
+            let (overview, terrain) =
+                rayon::join(draw_overview, || self.stage_glb(self.region, &folder.join(SINGLE_FILE)));
             let (terrain, triangles, bytes) = terrain?.ok_or_else(|| self.no_ground())?;
             let files = [record.stage(folder)?, overview?, terrain];
             earlier.inspect(|earlier| earlier.remove_tiles(folder));
@@ -140,22 +137,15 @@ impl<'a> BuildPlan<'a> {
     }
 
     /// A few tiles at a time, so that memory does not grow with the area.
-    fn write_tiles(
-        &self,
-        folder: &Path,
-        report: &mut BuildReport,
-        on_tile: impl Fn() + Sync,
-    ) -> Result<(), Error> {
+    fn write_tiles(&self, folder: &Path, report: &mut BuildReport, on_tile: impl Fn() + Sync) -> Result<(), Error> {
         let _folder = OutputFolder::create(&report.terrain)?;
         let mut tiles = self.region.squares(TILE_CELLS).peekable();
         while tiles.peek().is_some() {
             let batch: Vec<_> = tiles.by_ref().take(2 * rayon::current_num_threads()).collect();
-            let staged = batch.into_par_iter().map(|(index, tile)| {
-                self.stage_glb(tile, &tile_path(folder, index)).inspect(|_| on_tile())
-            });
-            for (file, triangles, bytes) in
-                staged.collect::<Result<Vec<_>, _>>()?.into_iter().flatten()
-            {
+            let staged = batch
+                .into_par_iter()
+                .map(|(index, tile)| self.stage_glb(tile, &tile_path(folder, index)).inspect(|_| on_tile()));
+            for (file, triangles, bytes) in staged.collect::<Result<Vec<_>, _>>()?.into_iter().flatten() {
                 file.publish()?;
                 (report.files, report.triangles, report.bytes) =
                     (report.files + 1, report.triangles + triangles, report.bytes + bytes);
@@ -165,24 +155,16 @@ impl<'a> BuildPlan<'a> {
     }
 
     /// The file for a region that has ground, with its triangles and bytes.
-    fn stage_glb(
-        &self,
-        region: Region,
-        path: &Path,
-    ) -> Result<Option<(StagedFile, u64, u64)>, Error> {
+    fn stage_glb(&self, region: Region, path: &Path) -> Result<Option<(StagedFile, u64, u64)>, Error> {
         let Some(scene) = Scene::new(self.world, region) else { return Ok(None) };
         let mut bytes = 0;
-        let file =
-            StagedFile::write(path, |file| scene.write(file).map(|written| bytes = written))?;
+        let file = StagedFile::write(path, |file| scene.write(file).map(|written| bytes = written))?;
         Ok(Some((file, scene.triangles(), bytes)))
     }
 
     fn no_ground(&self) -> Error {
         let [x0, z0, x1, z1] = self.area.corners();
-        let cause = format!(
-            "it has no ground that shows in cells of {} m, so nothing was written",
-            self.cell_size()
-        );
+        let cause = format!("it has no ground that shows in cells of {} m, so nothing was written", self.cell_size());
         Error::Refused { subject: format!("region {x0},{z0},{x1},{z1}"), cause }
     }
 }

@@ -41,13 +41,8 @@ impl<'a> Scene<'a> {
     /// `None` if the region has no ground.
     pub fn new(world: &'a World, region: Region) -> Option<Self> {
         let squares: Vec<_> = region.squares(NODE_CELLS).collect();
-        let ground: Vec<_> = squares
-            .into_par_iter()
-            .flat_map_iter(|(_, square)| Part::ground(world, square))
-            .collect();
-        let is_wet = |level: &f64| {
-            ground.iter().any(|part| part.origin.y + f64::from(part.bounds()[0][1]) < *level)
-        };
+        let ground: Vec<_> = squares.into_par_iter().flat_map_iter(|(_, square)| Part::ground(world, square)).collect();
+        let is_wet = |level: &f64| ground.iter().any(|part| part.origin.y + f64::from(part.bounds()[0][1]) < *level);
         let area = region.area().intersection(world.field().extent());
         let water = world
             .settings()
@@ -66,8 +61,7 @@ impl<'a> Scene<'a> {
     pub fn write(&self, out: &mut dyn Write) -> io::Result<u64> {
         let mut document = Document::default();
         self.ground.iter().for_each(|part| document.add(part, 0));
-        let names: Vec<_> =
-            self.world.materials().list().iter().map(|material| &material.name).collect();
+        let names: Vec<_> = self.world.materials().list().iter().map(|material| &material.name).collect();
         let mut materials = vec![json!({
             "name": "terrain",
             "pbrMetallicRoughness": { "metallicFactor": 0.0, "roughnessFactor": 0.95 },
@@ -118,21 +112,13 @@ impl<'a> Document<'a> {
                 bytemuck::cast_slice(&part.positions),
                 json!({ "type": "VEC3", "componentType": FLOAT, "min": min, "max": max }),
             ),
-            (
-                "NORMAL",
-                bytemuck::cast_slice(&part.normals),
-                json!({ "type": "VEC3", "componentType": FLOAT }),
-            ),
+            ("NORMAL", bytemuck::cast_slice(&part.normals), json!({ "type": "VEC3", "componentType": FLOAT })),
             (
                 "COLOR_0",
                 bytemuck::cast_slice(&part.colours),
                 json!({ "type": "VEC4", "componentType": UNSIGNED_SHORT, "normalized": true }),
             ),
-            (
-                "_MATERIALS",
-                part.materials.as_flattened(),
-                json!({ "type": "VEC4", "componentType": UNSIGNED_BYTE }),
-            ),
+            ("_MATERIALS", part.materials.as_flattened(), json!({ "type": "VEC4", "componentType": UNSIGNED_BYTE })),
             (
                 "_WEIGHTS",
                 part.weights.as_flattened(),
@@ -157,13 +143,7 @@ impl<'a> Document<'a> {
         self.meshes.push(json!({ "name": part.name, "primitives": [{ "attributes": attributes, "indices": indices, "material": material }] }));
     }
 
-    fn accessor(
-        &mut self,
-        bytes: &'a [u8],
-        target: u32,
-        count: usize,
-        mut accessor: Value,
-    ) -> usize {
+    fn accessor(&mut self, bytes: &'a [u8], target: u32, count: usize, mut accessor: Value) -> usize {
         const { assert!(cfg!(target_endian = "little"), "glTF data is written straight from memory") };
         (accessor["bufferView"], accessor["count"]) = (self.views.len().into(), count.into());
         self.views.push(json!({ "buffer": 0, "byteOffset": self.length, "byteLength": bytes.len(), "target": target }));

@@ -42,8 +42,7 @@ impl Map {
         };
         let relief = Relief::sample(world, grid);
         let water = world.settings().water_level.map(|level| Water::new(level as f32, &relief));
-        let lighting =
-            Lighting::new(&relief, water.as_ref().map_or(f32::NEG_INFINITY, |water| water.level));
+        let lighting = Lighting::new(&relief, water.as_ref().map_or(f32::NEG_INFINITY, |water| water.level));
 
         let mut pixels = vec![[0; 4]; grid.count()];
         pixels.par_chunks_mut(TILE * grid.size[0]).enumerate().for_each(|(band, pixels)| {
@@ -52,9 +51,7 @@ impl Map {
                     let lit = colour * lighting.at(&relief, index);
                     // Highlights roll off, so that sunlit snow keeps its shape.
                     let lit = lit / (1.0 + lit * lit).map(f32::sqrt);
-                    let shown = water
-                        .as_ref()
-                        .map_or(lit, |water| water.over(lit, &relief, &lighting, index));
+                    let shown = water.as_ref().map_or(lit, |water| water.over(lit, &relief, &lighting, index));
                     let [r, g, b] = srgb_from_linear(shown);
                     pixels[index % (TILE * grid.size[0])] = [r, g, b, u8::MAX];
                 }
@@ -82,8 +79,7 @@ impl Map {
     pub fn stage(&self, path: &Path) -> Result<StagedFile, Error> {
         let [width, height] = self.size.map(|pixels| pixels as u32);
         StagedFile::write(path, |file| {
-            let encoder =
-                PngEncoder::new_with_quality(file, CompressionType::Fast, FilterType::Adaptive);
+            let encoder = PngEncoder::new_with_quality(file, CompressionType::Fast, FilterType::Adaptive);
             encoder
                 .write_image(self.pixels.as_flattened(), width, height, ExtendedColorType::Rgba8)
                 .map_err(std::io::Error::other)
@@ -92,31 +88,18 @@ impl Map {
 }
 
 /// The index and unlit colour of each pixel of a tile that has ground.
-fn ground_colours(
-    world: &World,
-    relief: &Relief,
-    tile: Grid,
-) -> impl Iterator<Item = (usize, Vec3)> {
+fn ground_colours(world: &World, relief: &Relief, tile: Grid) -> impl Iterator<Item = (usize, Vec3)> {
     let (mut indices, mut points) = (Vec::new(), Vec::new());
-    for (column, row) in
-        (0..tile.size[1]).flat_map(|row| (0..tile.size[0]).map(move |column| (column, row)))
-    {
+    for (column, row) in (0..tile.size[1]).flat_map(|row| (0..tile.size[0]).map(move |column| (column, row))) {
         let index = relief.index_of(&tile, column, row);
         if let Some(top) = relief.tops[index] {
             let position = DVec3::new(tile.x(column), top.height.into(), tile.z(row));
-            points.push(SurfacePoint {
-                position,
-                uprightness: relief.normal(index, 1.0).y,
-                material: top.material,
-            });
+            points.push(SurfacePoint { position, uprightness: relief.normal(index, 1.0).y, material: top.material });
             indices.push(index);
         }
     }
     let surfaces = world.surfaces(&world.coats(tile.rect(), tile.spacing), &points);
-    indices
-        .into_iter()
-        .zip(surfaces)
-        .map(|(index, surface)| (index, world.materials().colour(&surface)))
+    indices.into_iter().zip(surfaces).map(|(index, surface)| (index, world.materials().colour(&surface)))
 }
 
 struct Water {
@@ -128,10 +111,8 @@ struct Water {
 impl Water {
     fn new(level: f32, relief: &Relief) -> Self {
         // A survey's sea is a level sheet just under the surface, and must still read as sea.
-        let depths =
-            relief.tops.iter().flatten().map(|top| level - top.height).filter(|depth| *depth > 0.0);
-        let (count, total) = depths
-            .fold((0.0, 0.0), |(count, total), depth| (count + 1.0, total + f64::from(depth)));
+        let depths = relief.tops.iter().flatten().map(|top| level - top.height).filter(|depth| *depth > 0.0);
+        let (count, total) = depths.fold((0.0, 0.0), |(count, total), depth| (count + 1.0, total + f64::from(depth)));
         Self { level, murk: ((total / count) as f32).clamp(0.05, 60.0) }
     }
 
@@ -144,8 +125,7 @@ impl Water {
             return bed;
         }
         let deep = depth.max(0.0) / (depth.max(0.0) + 0.45 * self.murk);
-        let own =
-            linear_from_srgb(0x63B9B8).lerp(linear_from_srgb(0x16466E), (1.25 * deep).min(1.0));
+        let own = linear_from_srgb(0x63B9B8).lerp(linear_from_srgb(0x16466E), (1.25 * deep).min(1.0));
         let colour = (bed * Vec3::new(0.6, 0.85, 0.9))
             .lerp(own * (0.75 + 0.25 * lighting.sunlit(index)), (0.35 + 1.1 * deep).min(0.96));
         bed.lerp(colour, wet)

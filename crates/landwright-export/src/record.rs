@@ -35,14 +35,7 @@ fn tiles_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
         };
         index().is_some_and(|index| tile_path(folder, index) == *path)
     };
-    folder
-        .join(TILE_FOLDER)
-        .read_dir()
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path())
-        .filter(is_tile)
+    folder.join(TILE_FOLDER).read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).filter(is_tile)
 }
 
 impl Record {
@@ -60,9 +53,7 @@ impl Record {
     /// The record of an earlier build. It is an error if someone else's file has a name that builds use.
     pub fn read(folder: &Path) -> Result<Option<Self>, Error> {
         let bytes = std::fs::read(folder.join(RECORD_FILE)).unwrap_or_default();
-        let record = serde_json::from_slice::<Self>(&bytes)
-            .ok()
-            .filter(|record| record.generator == GENERATOR);
+        let record = serde_json::from_slice::<Self>(&bytes).ok().filter(|record| record.generator == GENERATOR);
         let is_tiled = record.as_ref().map(|record| record.tile_size.is_some());
         let foreign = match is_tiled {
             None => &[RECORD_FILE, OVERVIEW_FILE, SINGLE_FILE][..],
@@ -70,12 +61,7 @@ impl Record {
             Some(false) => &[],
         };
         let foreign_tiles = tiles_in(folder).filter(|_| is_tiled != Some(true));
-        match foreign
-            .iter()
-            .map(|name| folder.join(name))
-            .chain(foreign_tiles)
-            .find(|path| path.exists())
-        {
+        match foreign.iter().map(|name| folder.join(name)).chain(foreign_tiles).find(|path| path.exists()) {
             Some(path) => Err(Error::refused(
                 path,
                 "no build made this file, so it is not replaced; move it, or choose another folder",

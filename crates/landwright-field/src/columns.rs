@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use crate::layer::Source;
 use crate::math::max;
 use crate::{
-    Block, CHUNK_CELLS, CHUNK_SAMPLES, Grid, Ground, Layer, MaterialId, NO_EFFECT, REACH_CELLS,
-    Rect, Samples, Span, Volume, VolumeBlend, vectorised,
+    Block, CHUNK_CELLS, CHUNK_SAMPLES, Grid, Ground, Layer, MaterialId, NO_EFFECT, REACH_CELLS, Rect, Samples, Span,
+    Volume, VolumeBlend, vectorised,
 };
 
 /// A field with its 2D work done for one grid. All the blocks above and below share it.
@@ -38,21 +38,17 @@ impl<'a> Columns<'a> {
     pub(crate) fn new(layers: &'a [Layer], limit: Rect, grid: Grid) -> Self {
         let layers = if grid.crop(limit).is_some() { layers } else { &[] };
         let ground = Ground::new(layers, grid, |_, _, _| {});
-        let mut volumes: Vec<_> =
-            layers.iter().filter_map(|layer| Prepared::new(layer, &ground)).collect();
+        let mut volumes: Vec<_> = layers.iter().filter_map(|layer| Prepared::new(layer, &ground)).collect();
         volumes.sort_by_key(|prepared| prepared.blend != VolumeBlend::Displace);
 
         let mut surface_spans = vec![ground.span()];
         for Prepared { blend, volume, .. } in &volumes {
             match blend {
-                VolumeBlend::Displace => {
-                    surface_spans[0] = surface_spans[0].padded(volume.depth.into())
-                }
+                VolumeBlend::Displace => surface_spans[0] = surface_spans[0].padded(volume.depth.into()),
                 VolumeBlend::Add { .. } => surface_spans.push(volume.span),
                 VolumeBlend::Subtract { .. } => {
                     // Carving shows only where something is solid.
-                    let high =
-                        surface_spans.iter().fold(Span::EMPTY, |all, span| all.union(*span)).high;
+                    let high = surface_spans.iter().fold(Span::EMPTY, |all, span| all.union(*span)).high;
                     surface_spans.push(volume.span.intersection(Span { high, ..Span::ALL }));
                 }
             }
@@ -73,8 +69,7 @@ impl<'a> Columns<'a> {
         let mut planes_by_chunk = BTreeMap::new();
         for span in &self.surface_spans {
             // The slack covers the rounding of heights to f32.
-            let span =
-                span.padded(1e-3 * grid.spacing + 1e-6 * span.low.abs().max(span.high.abs()));
+            let span = span.padded(1e-3 * grid.spacing + 1e-6 * span.low.abs().max(span.high.abs()));
             let span = span.intersection(wanted.padded(grid.spacing));
             if span.is_empty() {
                 continue;
@@ -82,17 +77,12 @@ impl<'a> Columns<'a> {
             let low = (span.low / grid.spacing).floor() as i64;
             let high = (span.high / grid.spacing).ceil() as i64 + 1;
             for chunk in low.div_euclid(side)..=(high - 2).div_euclid(side) {
-                let (low, high) =
-                    (low.max(chunk * side), high.min(chunk * side + CHUNK_SAMPLES as i64 - 1));
+                let (low, high) = (low.max(chunk * side), high.min(chunk * side + CHUNK_SAMPLES as i64 - 1));
                 let planes = planes_by_chunk.entry(chunk).or_insert((low, high));
                 *planes = (planes.0.min(low), planes.1.max(high));
             }
         }
-        let block = |(low, high): (i64, i64)| Block {
-            grid,
-            bottom: low,
-            planes: (high - low + 1) as usize,
-        };
+        let block = |(low, high): (i64, i64)| Block { grid, bottom: low, planes: (high - low + 1) as usize };
         planes_by_chunk.into_values().map(block).collect()
     }
 
@@ -105,19 +95,11 @@ impl<'a> Columns<'a> {
         let parts: Vec<_> = self
             .volumes
             .iter()
-            .filter_map(|prepared| {
-                Some((prepared, Block { grid: prepared.grid, ..block }.crop(prepared.volume.span)?))
-            })
+            .filter_map(|prepared| Some((prepared, Block { grid: prepared.grid, ..block }.crop(prepared.volume.span)?)))
             .collect();
-        samples.start(
-            block,
-            &self.ground,
-            parts.iter().any(|(prepared, _)| prepared.layer.sharp().is_some()),
-        );
+        samples.start(block, &self.ground, parts.iter().any(|(prepared, _)| prepared.layer.sharp().is_some()));
         for (prepared, part) in parts {
-            samples.blend(prepared.layer, prepared.blend, part, |distances| {
-                prepared.fill(&part, distances)
-            });
+            samples.blend(prepared.layer, prepared.blend, part, |distances| prepared.fill(&part, distances));
         }
         samples.uncover_outside(self.limit);
     }
@@ -126,8 +108,7 @@ impl<'a> Columns<'a> {
     pub fn tops(&self, samples: &mut Samples) -> Vec<Option<Top>> {
         let Ground { grid, heights, covered } = &self.ground;
         if self.volumes.is_empty() && grid.crop(self.limit) == Some(*grid) {
-            let top =
-                |(&height, covered): (_, &bool)| covered.then_some(Top { height, material: None });
+            let top = |(&height, covered): (_, &bool)| covered.then_some(Top { height, material: None });
             return heights.iter().zip(covered).map(top).collect();
         }
         let mut tops = vec![None; grid.count()];
@@ -136,8 +117,7 @@ impl<'a> Columns<'a> {
             let density = samples.density();
             for (column, top) in tops.iter_mut().enumerate().filter(|(_, top)| top.is_none()) {
                 *top = (0..block.planes - 1).rev().find_map(|plane| {
-                    let (under, over) =
-                        (plane * grid.count() + column, (plane + 1) * grid.count() + column);
+                    let (under, over) = (plane * grid.count() + column, (plane + 1) * grid.count() + column);
                     let crosses = density[under] < 0.0 && density[over] >= 0.0;
                     (crosses && samples.is_covered(under) && samples.is_covered(over)).then(|| {
                         let rise = density[under] / (density[under] - density[over]);
@@ -164,8 +144,7 @@ impl<'a> Prepared<'a> {
         if mask.as_ref().is_some_and(|mask| mask.iter().all(|weight| *weight == 0.0)) {
             return None;
         }
-        let mut volume =
-            source.prepare(ground.crop(grid), REACH_CELLS * spacing + f64::from(blend.fillet()))?;
+        let mut volume = source.prepare(ground.crop(grid), REACH_CELLS * spacing + f64::from(blend.fillet()))?;
         volume.span = volume.span.intersection(influence.span);
         Some(Self { layer, blend: *blend, grid, volume, mask })
     }

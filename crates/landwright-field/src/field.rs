@@ -63,8 +63,7 @@ impl Field {
     /// If the range lies outside the stack.
     pub fn splice(&mut self, range: Range<usize>, layers: Vec<Layer>) -> Change {
         self.revision += 1;
-        let mut touched: Vec<_> =
-            Arc::make_mut(&mut self.layers).splice(range, layers.clone()).collect();
+        let mut touched: Vec<_> = Arc::make_mut(&mut self.layers).splice(range, layers.clone()).collect();
         touched.extend(layers);
         Change { touched }
     }
@@ -78,9 +77,7 @@ impl Field {
 
     /// Whether any height layer makes ground.
     pub fn has_ground(&self) -> bool {
-        self.layers
-            .iter()
-            .any(|layer| matches!(layer.source, Source::Heights(..)) && layer.makes_ground())
+        self.layers.iter().any(|layer| matches!(layer.source, Source::Heights(..)) && layer.makes_ground())
     }
 
     /// How many cells a vertex near `area` may lie outside its own cell.

@@ -19,11 +19,7 @@ pub struct Ground {
 impl Ground {
     /// Folds the height layers. `on_material` gets the index of each that has a material, and
     /// its share of each column.
-    pub(crate) fn new(
-        layers: &[Layer],
-        grid: Grid,
-        mut on_material: impl FnMut(usize, MaterialId, Vec<f32>),
-    ) -> Self {
+    pub(crate) fn new(layers: &[Layer], grid: Grid, mut on_material: impl FnMut(usize, MaterialId, Vec<f32>)) -> Self {
         let count = grid.count();
         let mut ground = Self { grid, heights: vec![0.0; count], covered: vec![false; count] };
         let mut continued = vec![false; count];
@@ -32,6 +28,10 @@ impl Ground {
             let Some(part) = grid.crop(layer.influence(grid.spacing).rect) else { continue };
             let given = source.heights(&part);
             let weights = product(given.coverage, layer.mask_weights(&part).as_deref());
+            if *blend == HeightBlend::Replace && part == grid && weights.is_none() && layer.material.is_none() {
+                (ground.heights, ground.covered) = (given.metres, vec![true; count]);
+                continue;
+            }
             let mut shares = vec![0.0; if layer.material.is_some() { count } else { 0 }];
             for (from, at) in grid.rows_of(&part).flatten().enumerate() {
                 let weight = weights.as_ref().map_or(1.0, |weights| weights[from]);
@@ -61,13 +61,7 @@ impl Ground {
 
     /// The heights of the columns that have ground.
     pub fn span(&self) -> Span {
-        span_of(
-            self.heights
-                .iter()
-                .zip(&self.covered)
-                .filter(|(_, covered)| **covered)
-                .map(|(h, _)| *h),
-        )
+        span_of(self.heights.iter().zip(&self.covered).filter(|(_, covered)| **covered).map(|(h, _)| *h))
     }
 
     /// The heights of all columns, with ground or not.
@@ -77,14 +71,11 @@ impl Ground {
 
     /// Writes the density of bare ground for one plane.
     pub(crate) fn fill_plane(&self, y: f32, plane: &mut [f32]) {
-        vectorised!(
-            plane.iter_mut().zip(&self.heights).for_each(|(out, height)| *out = y - height)
-        );
+        vectorised!(plane.iter_mut().zip(&self.heights).for_each(|(out, height)| *out = y - height));
     }
 
     pub(crate) fn crop(&self, part: Grid) -> Self {
-        let (mut heights, mut covered) =
-            (Vec::with_capacity(part.count()), Vec::with_capacity(part.count()));
+        let (mut heights, mut covered) = (Vec::with_capacity(part.count()), Vec::with_capacity(part.count()));
         for row in self.grid.rows_of(&part) {
             heights.extend_from_slice(&self.heights[row.clone()]);
             covered.extend_from_slice(&self.covered[row]);

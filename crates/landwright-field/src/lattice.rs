@@ -54,12 +54,7 @@ impl Grid {
 
     /// The rectangle from its first column to its last.
     pub fn rect(&self) -> Rect {
-        Rect::from_corners([
-            self.x(0),
-            self.z(0),
-            self.x(self.size[0] - 1),
-            self.z(self.size[1] - 1),
-        ])
+        Rect::from_corners([self.x(0), self.z(0), self.x(self.size[0] - 1), self.z(self.size[1] - 1)])
     }
 
     /// A value for each column, from its position.
@@ -104,11 +99,7 @@ pub struct Block {
 impl Block {
     /// The samples of the whole chunk at `index` (x, y, z).
     pub fn chunk(spacing: f64, [x, y, z]: [i64; 3]) -> Self {
-        Self {
-            grid: Grid::chunk(spacing, [x, z]),
-            bottom: y * CHUNK_CELLS as i64,
-            planes: CHUNK_SAMPLES,
-        }
+        Self { grid: Grid::chunk(spacing, [x, z]), bottom: y * CHUNK_CELLS as i64, planes: CHUNK_SAMPLES }
     }
 
     /// How many samples it has.
@@ -168,8 +159,7 @@ impl Block {
         if part.grid == self.grid {
             return std::iter::once(start..start + part.count()).collect();
         }
-        let shifted =
-            |by| self.grid.rows_of(&part.grid).map(move |row| row.start + by..row.end + by);
+        let shifted = |by| self.grid.rows_of(&part.grid).map(move |row| row.start + by..row.end + by);
         (0..part.planes).flat_map(|index| shifted(start + index * plane)).collect()
     }
 }

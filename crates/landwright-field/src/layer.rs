@@ -224,10 +224,11 @@ impl Layer {
 
     pub(crate) fn sharp(&self) -> Option<&dyn SharpShape> {
         match &self.source {
-            Source::Volume(
-                source,
-                blend @ (VolumeBlend::Add { .. } | VolumeBlend::Subtract { .. }),
-            ) if self.mask.is_none() && blend.fillet() == 0.0 => source.sharp(),
+            Source::Volume(source, blend @ (VolumeBlend::Add { .. } | VolumeBlend::Subtract { .. }))
+                if self.mask.is_none() && blend.fillet() == 0.0 =>
+            {
+                source.sharp()
+            }
             _ => None,
         }
     }

@@ -45,8 +45,8 @@ pub use field::{Change, Field};
 pub use ground::Ground;
 pub use lattice::{Block, CHUNK_CELLS, CHUNK_SAMPLES, Grid};
 pub use layer::{
-    FacePoint, HeightBlend, HeightLayer, Heights, Layer, MAX_STRAY_CELLS, MaterialId, NO_EFFECT,
-    PaintLayer, REACH_CELLS, SharpShape, Volume, VolumeBlend, VolumeLayer,
+    FacePoint, HeightBlend, HeightLayer, Heights, Layer, MAX_STRAY_CELLS, MaterialId, NO_EFFECT, PaintLayer,
+    REACH_CELLS, SharpShape, Volume, VolumeBlend, VolumeLayer,
 };
 pub use mask::{Mask, MaskPart};
 pub use noise::{Noise, NoiseStyle, Warp};

@@ -68,10 +68,7 @@ impl Mask {
         };
         let bites: Vec<_> = self.wobble.into_iter().flat_map(bite).collect();
         for part in &self.parts {
-            weights
-                .iter_mut()
-                .zip(part.weights(grid, &bites))
-                .for_each(|(weight, own)| *weight *= own);
+            weights.iter_mut().zip(part.weights(grid, &bites)).for_each(|(weight, own)| *weight *= own);
         }
         if self.invert {
             weights.iter_mut().for_each(|weight| *weight = 1.0 - *weight);
@@ -92,9 +89,8 @@ impl MaskPart {
     /// `bites` is empty, or says how far each column's edge is moved inwards.
     fn weights(&self, grid: &Grid, bites: &[f32]) -> Vec<f32> {
         let mut bites = bites.iter();
-        let mut faded = |depth: f64, feather: f64| {
-            feathered(depth - bites.next().map_or(0.0, |bite| f64::from(*bite)), feather)
-        };
+        let mut faded =
+            |depth: f64, feather: f64| feathered(depth - bites.next().map_or(0.0, |bite| f64::from(*bite)), feather);
         match self {
             Self::Circle { centre, radius, feather } => {
                 grid.map(|point| faded(radius - point.distance(*centre), *feather))
@@ -103,9 +99,7 @@ impl MaskPart {
             Self::Image { image, rect } => image_weights(image, *rect, 0.0, grid),
             Self::Noise { noise, threshold, softness } => {
                 let mut values = noise.grid(grid);
-                values
-                    .iter_mut()
-                    .for_each(|value| *value = smoothstep((*value - threshold) / softness + 0.5));
+                values.iter_mut().for_each(|value| *value = smoothstep((*value - threshold) / softness + 0.5));
                 values
             }
         }

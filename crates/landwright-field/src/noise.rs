@@ -60,23 +60,25 @@ pub struct Noise {
 
 impl Default for Noise {
     fn default() -> Self {
-        Self {
-            seed: 0,
-            wavelength: 256.0,
-            octaves: 4,
-            gain: 0.5,
-            flatten: 1.0,
-            style: NoiseStyle::Fractal,
-            warp: None,
-        }
+        Self { seed: 0, wavelength: 256.0, octaves: 4, gain: 0.5, flatten: 1.0, style: NoiseStyle::Fractal, warp: None }
     }
 }
 
 impl Noise {
     /// 2D noise at each column of `grid`.
     pub fn grid(&self, grid: &Grid) -> Vec<f32> {
-        let mut values = vec![0.0; grid.count()];
-        self.fill_pointwise::<false>(&Block { grid: *grid, bottom: 0, planes: 1 }, &mut values);
+        let (padded, mut values) = (whole_vectors(grid), vec![0.0; grid.count()]);
+        let mut sums = vec![0.0; padded.count()];
+        if let Some((distance, [x, _, z])) = self.warps() {
+            let shifts = [x.grid(&padded), vec![0.0; sums.len()], z.grid(&padded)];
+            let block = Block { grid: padded, bottom: 0, planes: 1 };
+            self.sum_at::<false>(grid.spacing, &axes(&block), &scaled(shifts, distance), &mut sums);
+        } else {
+            self.sum(grid.spacing, &mut sums, |octaves, sums| {
+                dispatch!(simd::level(), simd => separable::fill_grid(simd, octaves, &padded, sums));
+            });
+        }
+        trim_rows(&sums, grid, &mut values);
         values
     }
 
@@ -86,27 +88,24 @@ impl Noise {
     /// If `values` does not match the block.
     pub fn fill(&self, block: &Block, values: &mut [f32]) {
         assert_eq!(values.len(), block.count(), "each sample needs a slot");
-        if self.warp.is_some() {
-            return self.fill_pointwise::<true>(block, values);
-        }
-        self.sum(block.grid.spacing, values, |octaves, values| {
-            dispatch!(simd::level(), simd => separable::fill(simd, octaves, block, values));
-        });
+        let Some((distance, warps)) = self.warps() else {
+            return self.sum(block.grid.spacing, values, |octaves, values| {
+                dispatch!(simd::level(), simd => separable::fill_block(simd, octaves, block, values));
+            });
+        };
+        let padded = Block { grid: whole_vectors(&block.grid), ..*block };
+        let [mut sums, mut shifts @ ..] = [(); 4].map(|()| vec![0.0; padded.count()]);
+        warps.iter().zip(&mut shifts).for_each(|(warp, shifts)| warp.fill(&padded, shifts));
+        self.sum_at::<true>(block.grid.spacing, &axes(&padded), &scaled(shifts, distance), &mut sums);
+        trim_rows(&sums, &block.grid, values);
     }
 
     /// 3D noise at any point, equal to what a block of `spacing` has there.
     pub fn at(&self, point: DVec3, spacing: f64) -> f32 {
-        let shifts = self
-            .warps()
-            .map(|(distance, warps)| warps.map(|warp| [distance * warp.at(point, spacing); LANES]));
-        let shifts = shifts.as_ref().map(|[x, y, z]| [&x[..], y, z]);
-        let mut values = [0.0; LANES];
-        self.sum_at::<true>(
-            spacing,
-            &[[point.x; LANES].into(), vec![point.y], vec![point.z]],
-            shifts,
-            &mut values,
-        );
+        let shifts =
+            self.warps().map_or([0.0; 3], |(distance, warps)| warps.map(|warp| distance * warp.at(point, spacing)));
+        let (axes, mut values) = ([vec![point.x; LANES], vec![point.y], vec![point.z]], [0.0; LANES]);
+        self.sum_at::<true>(spacing, &axes, &shifts.map(|shift| vec![shift; LANES]), &mut values);
         values[0]
     }
 
@@ -119,9 +118,7 @@ impl Noise {
     pub fn steepness(&self) -> f32 {
         let rises = self.shares().zip(0..).map(|(share, octave)| share * (1 << octave) as f32);
         let per_cell = rises.map(|rise| rise * rise).sum::<f32>().sqrt();
-        AXIS_STEEPNESS
-            * per_cell
-            * ((2.0 + self.flatten * self.flatten).sqrt() / self.wavelength) as f32
+        AXIS_STEEPNESS * per_cell * ((2.0 + self.flatten * self.flatten).sqrt() / self.wavelength) as f32
     }
 
     /// Each octave's strength; together they make 1.
@@ -134,46 +131,8 @@ impl Noise {
 
     fn warps(&self) -> Option<(f32, [Self; 3])> {
         let Warp { distance, wavelength } = self.warp?;
-        let along = |axis: u64| Self {
-            seed: derive_seed(self.seed, !axis),
-            wavelength,
-            octaves: 2,
-            ..Self::default()
-        };
+        let along = |axis: u64| Self { seed: derive_seed(self.seed, !axis), wavelength, octaves: 2, ..Self::default() };
         Some((distance, [0, 1, 2].map(along)))
-    }
-
-    /// Evaluates every sample on its own, in rows padded to whole vectors.
-    fn fill_pointwise<const SOLID: bool>(&self, block: &Block, values: &mut [f32]) {
-        let mut padded = *block;
-        padded.grid.size[0] = block.grid.size[0].next_multiple_of(LANES);
-        let [width, planes, rows] = padded.size();
-        let axes = [
-            (0..width).map(|i| padded.grid.x(i)).collect(),
-            (0..planes).map(|i| padded.y(i)).collect(),
-            (0..rows).map(|i| padded.grid.z(i)).collect(),
-        ];
-        let shifts = self.warps().map(|(distance, warps)| {
-            [0, 1, 2].map(|axis| {
-                let mut shifts = vec![0.0; padded.count()];
-                match (SOLID, axis) {
-                    (true, _) => warps[axis].fill(&padded, &mut shifts),
-                    (false, 1) => {}
-                    (false, _) => {
-                        warps[axis].sum_at::<false>(block.grid.spacing, &axes, None, &mut shifts)
-                    }
-                }
-                shifts.iter_mut().for_each(|shift| *shift *= distance);
-                shifts
-            })
-        });
-        let mut sums = vec![0.0; padded.count()];
-        let shifts = shifts.as_ref().map(|[x, y, z]| [&x[..], y, z]);
-        self.sum_at::<SOLID>(block.grid.spacing, &axes, shifts, &mut sums);
-        for (row, sums) in values.chunks_exact_mut(block.grid.size[0]).zip(sums.chunks_exact(width))
-        {
-            row.copy_from_slice(&sums[..row.len()]);
-        }
     }
 
     /// The noise at every combination of the coordinates in `axes`, each moved by its shift.
@@ -181,7 +140,7 @@ impl Noise {
         &self,
         spacing: f64,
         axes: &[Vec<f64>; 3],
-        shifts: Option<[&[f32]; 3]>,
+        shifts: &[Vec<f32>; 3],
         values: &mut [f32],
     ) {
         self.sum(spacing, values, |octaves, values| {
@@ -192,12 +151,10 @@ impl Noise {
     /// Combines the octaves. `fill` writes the sum of one or more that follow each other.
     fn sum(&self, spacing: f64, values: &mut [f32], fill: impl Fn(&[Octave], &mut [f32])) {
         let wavelengths = std::iter::successors(Some(self.wavelength), |length| Some(length / 2.0));
-        let octaves =
-            (0..).zip(wavelengths).zip(self.shares()).map(|((index, wavelength), share)| {
-                let octave =
-                    Octave::new(derive_seed(self.seed, index), wavelength, self.flatten, CONTRAST);
-                (octave, share, Self { wavelength, ..*self }.clarity(spacing))
-            });
+        let octaves = (0..).zip(wavelengths).zip(self.shares()).map(|((index, wavelength), share)| {
+            let octave = Octave::new(derive_seed(self.seed, index), wavelength, self.flatten, CONTRAST);
+            (octave, share, Self { wavelength, ..*self }.clarity(spacing))
+        });
 
         if self.style == NoiseStyle::Fractal {
             let visible = octaves.filter(|(_, _, clarity)| *clarity > 0.0);
@@ -213,15 +170,39 @@ impl Noise {
             if clarity > 0.0 {
                 fill(&[octave], &mut raw);
             }
-            vectorised!(for ((value, raw), roughness) in
-                values.iter_mut().zip(&raw).zip(&mut roughness)
-            {
+            vectorised!(for ((value, raw), roughness) in values.iter_mut().zip(&raw).zip(&mut roughness) {
                 let signal = mix(MEAN_RIDGE, ridge(*raw), clarity) * *roughness;
                 *value += signal * share;
                 *roughness = saturate(gain * signal);
             });
         }
     }
+}
+
+/// The grid with its rows lengthened to whole vectors.
+fn whole_vectors(grid: &Grid) -> Grid {
+    Grid { size: [grid.size[0].next_multiple_of(LANES), grid.size[1]], ..*grid }
+}
+
+/// Undoes [`whole_vectors`].
+fn trim_rows(padded: &[f32], grid: &Grid, values: &mut [f32]) {
+    for (row, padded) in values.chunks_exact_mut(grid.size[0]).zip(padded.chunks_exact(whole_vectors(grid).size[0])) {
+        row.copy_from_slice(&padded[..row.len()]);
+    }
+}
+
+fn axes(block: &Block) -> [Vec<f64>; 3] {
+    let [width, planes, rows] = block.size();
+    [
+        (0..width).map(|column| block.grid.x(column)).collect(),
+        (0..planes).map(|plane| block.y(plane)).collect(),
+        (0..rows).map(|row| block.grid.z(row)).collect(),
+    ]
+}
+
+fn scaled(mut shifts: [Vec<f32>; 3], distance: f32) -> [Vec<f32>; 3] {
+    shifts.iter_mut().for_each(|shifts| shifts.iter_mut().for_each(|shift| *shift *= distance));
+    shifts
 }
 
 /// Gradient noise has little energy at wavelengths under its cell size, so a cell of 3 samples is

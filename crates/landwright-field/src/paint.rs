@@ -1,10 +1,10 @@
 //! Materials and colour: coats of paint over a grid, resolved at points of the surface.
 
-use glam::{DVec3, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use crate::layer::Source;
 use crate::mask::product;
-use crate::math::{mix, smoothstep};
+use crate::math::{mix, saturate, smoothstep};
 use crate::{Grid, Ground, Layer, MaterialId, vectorised};
 
 /// What a coat puts on.
@@ -30,16 +30,14 @@ pub struct Band {
 impl Band {
     /// The ground between two heights, in metres.
     pub fn of_altitudes(low: Option<f64>, high: Option<f64>, feather: f64) -> Self {
-        let (low, high) =
-            (low.unwrap_or(f64::NEG_INFINITY) as f32, high.unwrap_or(f64::INFINITY) as f32);
+        let (low, high) = (low.unwrap_or(f64::NEG_INFINITY) as f32, high.unwrap_or(f64::INFINITY) as f32);
         Self { low, high, feather: [(feather as f32).max(1e-6); 2] }
     }
 
     /// The `uprightness` of ground that slopes between two angles, in degrees.
     pub fn of_slopes(least: Option<f64>, most: Option<f64>, feather: f64) -> Self {
         let cos = |degrees: f64| libm::cos(degrees.clamp(0.0, 180.0).to_radians()) as f32;
-        let width =
-            |limit: f64| (cos(limit - feather / 2.0) - cos(limit + feather / 2.0)).max(1e-6);
+        let width = |limit: f64| (cos(limit - feather / 2.0) - cos(limit + feather / 2.0)).max(1e-6);
         // Level ground is wholly inside a band that starts at 0°.
         let least = least.filter(|degrees| *degrees > 0.0);
         Self {
@@ -51,8 +49,7 @@ impl Band {
 
     #[inline(always)]
     fn weight(&self, value: f32) -> f32 {
-        smoothstep((value - self.low) / self.feather[0] + 0.5)
-            * smoothstep((self.high - value) / self.feather[1] + 0.5)
+        smoothstep((value - self.low) / self.feather[0] + 0.5) * smoothstep((self.high - value) / self.feather[1] + 0.5)
     }
 }
 
@@ -101,21 +98,31 @@ pub struct Surface {
 }
 
 impl Surface {
-    /// The four strongest of `shares`, strongest first. At least one share must be positive.
+    /// One material alone.
+    pub fn pure(material: MaterialId) -> Self {
+        Self { materials: [material, 0, 0, 0], weights: [u8::MAX, 0, 0, 0], tint: [0; 4] }
+    }
+
+    /// The four strongest of `shares`, strongest first. None is negative, and one is positive.
     #[inline]
     pub fn strongest(shares: impl IntoIterator<Item = (MaterialId, f32)>) -> Self {
-        let mut best = [(0, 0.0); 4];
-        for mut entry in shares.into_iter().filter(|(_, share)| *share > 0.0) {
+        // Positive floats sort as their bits do, so each share carries its material in its lowest
+        // byte, and is sorted in without a branch. The lower material wins a tie.
+        let mut best = [0xFF; 4];
+        for (material, share) in shares {
+            let mut key = share.to_bits() & 0x7FFF_FF00 | u32::from(!material);
             for slot in &mut best {
-                if entry.1 > slot.1 {
-                    std::mem::swap(slot, &mut entry);
-                }
+                (*slot, key) = (key.max(*slot), key.min(*slot));
             }
         }
-        let scale = 255.0 / best.iter().map(|(_, share)| share).sum::<f32>();
-        let mut weights = best.map(|(_, share)| (share * scale) as u8);
-        weights[0] = 255 - weights[1] - weights[2] - weights[3];
-        Self { materials: best.map(|(material, _)| material), weights, tint: [0; 4] }
+        let shares = best.map(|key| f32::from_bits(key & !0xFF));
+        let scale = 255.0 / (shares[0] + shares[1] + shares[2] + shares[3]);
+        let [_, second, third, fourth] = shares.map(|share| (share * scale) as u8);
+        Self {
+            materials: best.map(|key| !(key as u8)),
+            weights: [255 - second - third - fourth, second, third, fourth],
+            tint: [0; 4],
+        }
     }
 
     /// The materials that are present, with their weights.
@@ -131,7 +138,7 @@ pub struct Coats {
 }
 
 /// A point's cell in the grid, and its place within that.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Lookup {
     index: usize,
     within: [f32; 2],
@@ -140,10 +147,7 @@ struct Lookup {
 impl Coats {
     pub(crate) fn new(layers: &[Layer], grid: Grid) -> Self {
         let mut by_layer = Vec::new();
-        if layers
-            .iter()
-            .any(|layer| matches!(layer.source, Source::Heights(..)) && layer.material.is_some())
-        {
+        if layers.iter().any(|layer| matches!(layer.source, Source::Heights(..)) && layer.material.is_some()) {
             Ground::new(layers, grid, |index, material, shares| {
                 by_layer.push((index, Coat::new(Pigment::Material(material), Some(shares))));
             });
@@ -155,22 +159,21 @@ impl Coats {
             }
             let mask = layer.mask_weights(&grid);
             for coat in source.coats(&grid) {
-                by_layer.push((
-                    index,
-                    Coat { opacity: product(coat.opacity, mask.as_deref()), ..coat },
-                ));
+                by_layer.push((index, Coat { opacity: product(coat.opacity, mask.as_deref()), ..coat }));
             }
         }
         by_layer.sort_by_key(|(index, _)| *index);
-        let shows = |coat: &Coat| {
-            coat.opacity.as_ref().is_none_or(|opacity| opacity.iter().any(|o| *o > 0.0))
-        };
+        let shows = |coat: &Coat| coat.opacity.as_ref().is_none_or(|opacity| opacity.iter().any(|o| *o > 0.0));
         Self { grid, coats: by_layer.into_iter().map(|(_, coat)| coat).filter(shows).collect() }
     }
 
     /// Paints `points`, which lie over the grid, starting from the `base` material.
     pub fn resolve(&self, base: MaterialId, points: &[SurfacePoint]) -> Vec<Surface> {
-        let lookups: Vec<_> = points.iter().map(|point| self.lookup(point.position)).collect();
+        let varies = |coat: &Coat| {
+            coat.opacity.is_some() || coat.altitude_shift.is_some() || matches!(coat.pigment, Pigment::Colour(_))
+        };
+        let mut lookups = vec![Lookup::default(); if self.coats.iter().any(varies) { points.len() } else { 0 }];
+        vectorised!(lookups.iter_mut().zip(points).for_each(|(lookup, point)| *lookup = self.lookup(point.position)));
         let mut shares = vec![(base, vec![1.0; points.len()])];
         // Premultiplied by opacity, and empty until a colour is laid.
         let mut tints: Vec<[f32; 4]> = Vec::new();
@@ -180,35 +183,28 @@ impl Coats {
                 Pigment::Material(_) if opacity.iter().all(|opacity| *opacity == 0.0) => {}
                 Pigment::Material(material) => {
                     lay_material(&mut shares, *material, &opacity);
-                    tints
-                        .iter_mut()
-                        .zip(&opacity)
-                        .for_each(|(tint, cover)| *tint = tint.map(|c| c * (1.0 - cover)));
+                    tints.iter_mut().zip(&opacity).for_each(|(tint, cover)| *tint = tint.map(|c| c * (1.0 - cover)));
                 }
                 Pigment::Colour(channels) => {
                     tints.resize(points.len(), [0.0; 4]);
                     for ((tint, cover), lookup) in tints.iter_mut().zip(&opacity).zip(&lookups) {
-                        let [r, g, b] =
-                            channels.each_ref().map(|channel| self.read(channel, lookup));
-                        tint.iter_mut()
-                            .zip([r, g, b, 1.0])
-                            .for_each(|(below, own)| *below = mix(*below, own, *cover));
+                        let [r, g, b] = channels.each_ref().map(|channel| self.read(channel, lookup));
+                        tint.iter_mut().zip([r, g, b, 1.0]).for_each(|(below, own)| *below = mix(*below, own, *cover));
                     }
                 }
             }
         }
-        // A fixed order settles ties the same way in every chunk.
-        shares.sort_by_key(|(material, _)| *material);
-        let surface = |(index, point): (usize, &SurfacePoint)| match point.material {
-            Some(material) => Surface::strongest([(material, 1.0)]),
-            None => Surface {
-                tint: tints.get(index).map_or([0; 4], straight_bytes),
-                ..Surface::strongest(
-                    shares.iter().map(|(material, shares)| (*material, shares[index])),
-                )
-            },
-        };
-        points.iter().enumerate().map(surface).collect()
+        let mut surfaces = vec![Surface::pure(base); points.len()];
+        if shares.len() > 1 {
+            for (index, surface) in surfaces.iter_mut().enumerate() {
+                *surface = Surface::strongest(shares.iter().map(|(material, shares)| (*material, shares[index])));
+            }
+        }
+        surfaces.iter_mut().zip(&tints).for_each(|(surface, tint)| surface.tint = straight_bytes(tint));
+        for (surface, point) in surfaces.iter_mut().zip(points) {
+            *surface = point.material.map_or(*surface, Surface::pure);
+        }
+        surfaces
     }
 
     fn opacity(&self, coat: &Coat, points: &[SurfacePoint], lookups: &[Lookup]) -> Vec<f32> {
@@ -219,31 +215,25 @@ impl Coats {
         let mut opacity: Vec<f32> = read_all(&coat.opacity, 1.0);
         if let Some(band) = coat.altitude {
             let shifts = read_all(&coat.altitude_shift, 0.0);
-            vectorised!(
-                for ((opacity, point), shift) in opacity.iter_mut().zip(points).zip(&shifts) {
-                    *opacity *= band.weight(point.position.y as f32 + shift);
-                }
-            );
+            vectorised!(for ((opacity, point), shift) in opacity.iter_mut().zip(points).zip(&shifts) {
+                *opacity *= band.weight(point.position.y as f32 + shift);
+            });
         }
         if let Some(band) = coat.uprightness {
             vectorised!(
-                opacity
-                    .iter_mut()
-                    .zip(points)
-                    .for_each(|(opacity, point)| *opacity *= band.weight(point.uprightness))
+                opacity.iter_mut().zip(points).for_each(|(opacity, point)| *opacity *= band.weight(point.uprightness))
             );
         }
         opacity
     }
 
+    #[inline(always)]
     fn lookup(&self, position: DVec3) -> Lookup {
-        let along = |axis: usize| {
-            let steps = position.xz()[axis] / self.grid.spacing - self.grid.min[axis] as f64;
-            let cell = (steps as usize).min(self.grid.size[axis] - 2);
-            (cell, (steps - cell as f64).clamp(0.0, 1.0) as f32)
-        };
-        let ((column, x), (row, z)) = (along(0), along(1));
-        Lookup { index: row * self.grid.size[0] + column, within: [x, z] }
+        let steps = position.xz() / self.grid.spacing - DVec2::from(self.grid.min.map(|first| first as f64));
+        let cell =
+            steps.floor().min(DVec2::from(self.grid.size.map(|columns| (columns as i32 - 2).into()))).max(DVec2::ZERO);
+        let index = (cell.y * f64::from(self.grid.size[0] as i32) + cell.x) as u32;
+        Lookup { index: index as usize, within: (steps - cell).as_vec2().to_array().map(saturate) }
     }
 
     #[inline]
@@ -259,12 +249,7 @@ fn lay_material(shares: &mut Vec<(MaterialId, Vec<f32>)>, material: MaterialId, 
     }
     for (present, shares) in shares {
         let own = f32::from(*present == material);
-        vectorised!(
-            shares
-                .iter_mut()
-                .zip(opacity)
-                .for_each(|(share, cover)| *share = mix(*share, own, *cover))
-        );
+        vectorised!(shares.iter_mut().zip(opacity).for_each(|(share, cover)| *share = mix(*share, own, *cover)));
     }
 }
 

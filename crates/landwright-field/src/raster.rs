@@ -67,10 +67,7 @@ impl<T: Texel> Raster<T> {
     /// # Panics
     /// If `values` is empty or does not fill `size` (columns, rows).
     pub fn new(size: [usize; 2], values: Vec<T>) -> Self {
-        assert!(
-            !values.is_empty() && values.len() == size[0] * size[1],
-            "the values must fill the raster"
-        );
+        assert!(!values.is_empty() && values.len() == size[0] * size[1], "the values must fill the raster");
         Self { size, values, halved: OnceLock::new() }
     }
 
@@ -91,23 +88,17 @@ impl<T: Texel> Raster<T> {
     pub fn sample(&self, placement: Placement, grid: &Grid) -> Vec<f32> {
         let (raster, Placement { origin, spacing }) = self.filtered_for(placement, grid);
         let [width, rows] = raster.size;
-        let across: Vec<_> = (0..grid.size[0])
-            .map(|i| Taps::new((grid.x(i) - origin.x) / spacing.x, width))
-            .collect();
-        let down: Vec<_> = (0..grid.size[1])
-            .map(|i| Taps::new((grid.z(i) - origin.y) / spacing.y, rows))
-            .collect();
+        let across: Vec<_> = (0..grid.size[0]).map(|i| Taps::new((grid.x(i) - origin.x) / spacing.x, width)).collect();
+        let down: Vec<_> = (0..grid.size[1]).map(|i| Taps::new((grid.z(i) - origin.y) / spacing.y, rows)).collect();
 
         let (first, last) = (down[0].indices[0], down[down.len() - 1].indices[3]);
         let mut resampled_rows = Vec::with_capacity((last - first + 1) * across.len());
         for row in raster.values.chunks_exact(width).take(last + 1).skip(first) {
-            resampled_rows
-                .extend(across.iter().map(|taps| taps.apply(taps.indices.map(|i| row[i].into()))));
+            resampled_rows.extend(across.iter().map(|taps| taps.apply(taps.indices.map(|i| row[i].into()))));
         }
         let mut values = vec![0.0; grid.count()];
         vectorised!(for (out, taps) in values.chunks_exact_mut(across.len()).zip(&down) {
-            let [a, b, c, d] =
-                taps.indices.map(|row| &resampled_rows[(row - first) * out.len()..][..out.len()]);
+            let [a, b, c, d] = taps.indices.map(|row| &resampled_rows[(row - first) * out.len()..][..out.len()]);
             for (i, out) in out.iter_mut().enumerate() {
                 *out = taps.apply([a[i], b[i], c[i], d[i]]);
             }
@@ -140,9 +131,7 @@ impl<T: Texel> Raster<T> {
     fn halve(&self) -> Self {
         let [width, rows] = self.size;
         let size = self.size.map(|samples| samples / 2 + 1);
-        let around = |i: usize, count: usize| {
-            [(2 * i).saturating_sub(1), 2 * i, 2 * i + 1].map(|i| i.min(count - 1))
-        };
+        let around = |i: usize, count: usize| [(2 * i).saturating_sub(1), 2 * i, 2 * i + 1].map(|i| i.min(count - 1));
         let tent = |[a, b, c]: [f32; 3]| 0.25 * (a + c) + 0.5 * b;
         let mut values = Vec::with_capacity(size[0] * size[1]);
         let mut filtered = Vec::with_capacity(width);
@@ -150,9 +139,7 @@ impl<T: Texel> Raster<T> {
             let [a, b, c] = around(row, rows).map(|row| &self.values[row * width..][..width]);
             filtered.clear();
             filtered.extend((0..width).map(|i| tent([a[i].into(), b[i].into(), c[i].into()])));
-            values.extend(
-                (0..size[0]).map(|i| T::from_f32(tent(around(i, width).map(|i| filtered[i])))),
-            );
+            values.extend((0..size[0]).map(|i| T::from_f32(tent(around(i, width).map(|i| filtered[i])))));
         }
         Self::new(size, values)
     }
@@ -170,20 +157,14 @@ impl Taps {
             0.5 * t * t * (t - 1.0),
         ];
         // A missing neighbour is extrapolated, so that a slope stays straight up to the edge.
-        for (is_missing, [outer, edge, inner]) in
-            [(index == 0, [0, 1, 2]), (index + 2 == count, [3, 2, 1])]
-        {
+        for (is_missing, [outer, edge, inner]) in [(index == 0, [0, 1, 2]), (index + 2 == count, [3, 2, 1])] {
             if is_missing {
                 let moved = std::mem::take(&mut weights[outer]);
                 weights[edge] += 2.0 * moved;
                 weights[inner] -= moved;
             }
         }
-        Self {
-            indices: [index.saturating_sub(1), index, index + 1, index + 2]
-                .map(|i| i.min(count - 1)),
-            weights,
-        }
+        Self { indices: [index.saturating_sub(1), index, index + 1, index + 2].map(|i| i.min(count - 1)), weights }
     }
 
     /// Summing differences keeps level ground exactly level.

@@ -90,18 +90,11 @@ impl Samples {
             (0..block.planes).for_each(|_| self.covered.extend_from_slice(&ground.covered));
         }
         self.materials.clear();
-        self.exact =
-            keep_exact.then(|| Exact { ground: self.density().to_vec(), terms: Vec::new() });
+        self.exact = keep_exact.then(|| Exact { ground: self.density().to_vec(), terms: Vec::new() });
     }
 
     /// Blends in a volume, whose distances over `part` come from `fill`. Displacements come first.
-    pub(crate) fn blend(
-        &mut self,
-        layer: &Layer,
-        blend: VolumeBlend,
-        part: Block,
-        fill: impl FnOnce(&mut [f32]),
-    ) {
+    pub(crate) fn blend(&mut self, layer: &Layer, blend: VolumeBlend, part: Block, fill: impl FnOnce(&mut [f32])) {
         let count = self.block.count();
         let mut scratch = std::mem::take(&mut self.scratch);
         let distances = grown(&mut scratch, part.count());
@@ -124,15 +117,8 @@ impl Samples {
         }
 
         match &mut self.exact {
-            Some(exact) if blend == VolumeBlend::Displace => {
-                exact.ground.copy_from_slice(&self.density[..count])
-            }
-            Some(exact) => exact.terms.push(Term {
-                layer: layer.clone(),
-                blend,
-                part,
-                distances: distances.to_vec(),
-            }),
+            Some(exact) if blend == VolumeBlend::Displace => exact.ground.copy_from_slice(&self.density[..count]),
+            Some(exact) => exact.terms.push(Term { layer: layer.clone(), blend, part, distances: distances.to_vec() }),
             None => {}
         }
         self.scratch = scratch;
@@ -176,22 +162,14 @@ fn combine(density: &mut [f32], blend: VolumeBlend, distances: &[f32]) {
         VolumeBlend::Displace => pairs.for_each(|(d, own)| *d += own),
         // Adding zero keeps these from becoming masked stores, which are ten times slower on AMD.
         VolumeBlend::Add { fillet: 0.0 } => pairs.for_each(|(d, own)| *d = min(*own, *d) + 0.0),
-        VolumeBlend::Subtract { fillet: 0.0 } =>
-            pairs.for_each(|(d, own)| *d = max(-own, *d) + 0.0),
+        VolumeBlend::Subtract { fillet: 0.0 } => pairs.for_each(|(d, own)| *d = max(-own, *d) + 0.0),
         VolumeBlend::Add { fillet } => pairs.for_each(|(d, own)| *d = smooth_min(*own, *d, fillet)),
-        VolumeBlend::Subtract { fillet } =>
-            pairs.for_each(|(d, own)| *d = -smooth_min(*own, -*d, fillet)),
+        VolumeBlend::Subtract { fillet } => pairs.for_each(|(d, own)| *d = -smooth_min(*own, -*d, fillet)),
     });
 }
 
 /// Gives `material` to the samples inside a volume, or nearer to it than to the surface so far.
-fn claim(
-    materials: &mut [MaterialId],
-    material: MaterialId,
-    blend: VolumeBlend,
-    density: &[f32],
-    distances: &[f32],
-) {
+fn claim(materials: &mut [MaterialId], material: MaterialId, blend: VolumeBlend, density: &[f32], distances: &[f32]) {
     let side = if matches!(blend, VolumeBlend::Add { .. }) { 1.0 } else { -1.0 };
     vectorised!(for ((slot, density), own) in materials.iter_mut().zip(density).zip(distances) {
         // Bit operations, because a conditional store of bytes would not vectorise.

@@ -83,8 +83,7 @@ pub struct HeightFile {
 }
 
 impl HeightFormat {
-    pub(crate) const EXTENSIONS: &str =
-        ".png, .tif, .tiff, .exr, .r8, .r16, .r32, .raw, .hgt or .asc";
+    pub(crate) const EXTENSIONS: &str = ".png, .tif, .tiff, .exr, .r8, .r16, .r32, .raw, .hgt or .asc";
 
     /// The format that a file's name implies.
     pub fn of(name: &str) -> Result<Self, Error> {
@@ -132,8 +131,7 @@ impl HeightFile {
             return Err(Error::Empty);
         }
         let named = format.description();
-        let is_signed =
-            matches!(format, HeightFormat::Png | HeightFormat::Tiff | HeightFormat::Exr);
+        let is_signed = matches!(format, HeightFormat::Png | HeightFormat::Tiff | HeightFormat::Exr);
         match signature::identify(bytes) {
             Some(found) if found != named => return Err(Error::Mislabelled { named, found }),
             None if is_signed => return Err(Error::Mislabelled { named, found: "something else" }),
@@ -159,35 +157,22 @@ impl HeightFile {
     /// The mean difference between stored values that are neighbours in a row.
     pub fn mean_step(&self) -> f64 {
         let pairs = self.values.chunks_exact(self.size[0]).flat_map(|row| row.windows(2));
-        let steps =
-            pairs.map(|pair| f64::from(pair[0] - pair[1]).abs()).filter(|step| !step.is_nan());
-        let (count, total) =
-            steps.fold((0.0, 0.0), |(count, total), step| (count + 1.0, total + step));
+        let steps = pairs.map(|pair| f64::from(pair[0] - pair[1]).abs()).filter(|step| !step.is_nan());
+        let (count, total) = steps.fold((0.0, 0.0), |(count, total), step| (count + 1.0, total + step));
         total / f64::max(count, 1.0)
     }
 
     fn new(size: [usize; 2], values: Vec<f32>, integer_range: Option<[f64; 2]>) -> Self {
-        Self {
-            size,
-            values,
-            integer_range,
-            units: Units::Unknown,
-            spacing: None,
-            notes: Vec::new(),
-        }
+        Self { size, values, integer_range, units: Units::Unknown, spacing: None, notes: Vec::new() }
     }
 
     fn checked(mut self, layout: RawLayout) -> Result<Self, Error> {
         let [width, rows] = self.size;
         if width < 2 || rows < 2 {
-            return Err(Error::Unusable(format!(
-                "it has {width} × {rows} samples, and terrain needs at least 2 × 2"
-            )));
+            return Err(Error::Unusable(format!("it has {width} × {rows} samples, and terrain needs at least 2 × 2")));
         }
         if let Some([w, h]) = layout.size.filter(|size| *size != [width as u64, rows as u64]) {
-            return Err(Error::Unusable(format!(
-                "it has {width} × {rows} samples, not the {w} × {h} that was given"
-            )));
+            return Err(Error::Unusable(format!("it has {width} × {rows} samples, not the {w} × {h} that was given")));
         }
         self.clear_undeclared_voids();
         if self.values.iter().all(|value| value.is_nan()) {
@@ -199,13 +184,10 @@ impl HeightFile {
     /// Many files mark voids with a usual value, and do not declare it.
     fn clear_undeclared_voids(&mut self) {
         // -9999 is also a depth in an ocean trench, but then it is not alone down there.
-        let is_deep = self
-            .values
-            .iter()
-            .any(|value| (-12_000.0..-9_000.0).contains(value) && *value != -9999.0);
+        let is_deep = self.values.iter().any(|value| (-12_000.0..-9_000.0).contains(value) && *value != -9999.0);
         for value in &mut self.values {
-            let is_marker = [-32768.0, -32767.0, -99999.0, -999_999.0].contains(value)
-                || (*value == -9999.0 && !is_deep);
+            let is_marker =
+                [-32768.0, -32767.0, -99999.0, -999_999.0].contains(value) || (*value == -9999.0 && !is_deep);
             if is_marker || value.abs() > 1e30 {
                 *value = f32::NAN;
             }

@@ -23,10 +23,7 @@ pub enum Error {
     #[error("the file is empty")]
     Empty,
     /// Its name ends in nothing that is read.
-    #[error(
-        "not a kind of heightmap that Landwright reads; the name must end in {}",
-        HeightFormat::EXTENSIONS
-    )]
+    #[error("not a kind of heightmap that Landwright reads; the name must end in {}", HeightFormat::EXTENSIONS)]
     UnknownExtension,
     /// Its contents are not what its name says.
     #[error("the name says {named}, but the contents are {found}")]
@@ -77,9 +74,7 @@ fn checked_size(width: u64, height: u64) -> Result<[usize; 2], Error> {
         return Err(Error::TooLarge { width, height });
     }
     if width == 0 || height == 0 {
-        return Err(Error::Unusable(format!(
-            "its size is {width} × {height}, which holds no samples"
-        )));
+        return Err(Error::Unusable(format!("its size is {width} × {height}, which holds no samples")));
     }
     Ok([width as usize, height as usize])
 }

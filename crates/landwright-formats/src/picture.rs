@@ -25,18 +25,14 @@ impl Picture {
         if bytes.is_empty() {
             return Err(Error::Empty);
         }
-        let format = image::guess_format(bytes)
-            .ok()
-            .filter(image::ImageFormat::reading_enabled)
-            .ok_or_else(|| Error::Mislabelled {
+        let format = image::guess_format(bytes).ok().filter(image::ImageFormat::reading_enabled).ok_or_else(|| {
+            Error::Mislabelled {
                 named: "a PNG or JPEG image",
                 found: signature::identify(bytes).unwrap_or("something else"),
-            })?;
-        let damaged =
-            Error::damaged(if format == image::ImageFormat::Png { "PNG" } else { "JPEG" });
-        let decoder = ImageReader::with_format(Cursor::new(bytes), format)
-            .into_decoder()
-            .map_err(&damaged)?;
+            }
+        })?;
+        let damaged = Error::damaged(if format == image::ImageFormat::Png { "PNG" } else { "JPEG" });
+        let decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(&damaged)?;
         let (width, height) = decoder.dimensions();
         let size = checked_size(width.into(), height.into())?;
         let image = DynamicImage::from_decoder(decoder).map_err(&damaged)?;
@@ -45,20 +41,12 @@ impl Picture {
         let words = image.as_flat_samples_u16();
         let channel = |index: usize| -> Vec<u16> {
             match &words {
-                Some(words) => {
-                    words.samples.chunks_exact(count).map(|pixel| pixel[index]).collect()
-                }
-                None => image
-                    .as_bytes()
-                    .chunks_exact(count)
-                    .map(|pixel| u16::from(pixel[index]) * 257)
-                    .collect(),
+                Some(words) => words.samples.chunks_exact(count).map(|pixel| pixel[index]).collect(),
+                None => image.as_bytes().chunks_exact(count).map(|pixel| u16::from(pixel[index]) * 257).collect(),
             }
         };
         let mut colour: Vec<_> = (0..count).map(channel).collect();
-        let alpha = colour
-            .pop_if(|_| image.color().has_alpha())
-            .filter(|alpha| alpha.iter().any(|a| *a < u16::MAX));
+        let alpha = colour.pop_if(|_| image.color().has_alpha()).filter(|alpha| alpha.iter().any(|a| *a < u16::MAX));
         if colour[1..].iter().all(|channel| *channel == colour[0]) {
             colour.truncate(1);
         }
@@ -73,11 +61,8 @@ impl Picture {
             // A mask may be drawn in black on a clear ground.
             ([grey], Some(alpha)) if grey.iter().all(|value| *value == 0) => *grey = alpha,
             ([grey], Some(alpha)) => {
-                let covered =
-                    |value: u16, alpha: u16| (u32::from(value) * u32::from(alpha) / 65535) as u16;
-                grey.iter_mut()
-                    .zip(alpha)
-                    .for_each(|(value, alpha)| *value = covered(*value, alpha));
+                let covered = |value: u16, alpha: u16| (u32::from(value) * u32::from(alpha) / 65535) as u16;
+                grey.iter_mut().zip(alpha).for_each(|(value, alpha)| *value = covered(*value, alpha));
             }
             (_, alpha) => colour.extend(alpha),
         }

@@ -13,14 +13,11 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
 pub fn fields(line: &str) -> impl Iterator<Item = &str> {
     let is_gap = |c: char| c.is_whitespace() || c == ';' || c == '"';
     let between_digits = |(at, _)| {
-        line[..at].ends_with(|c: char| c.is_ascii_digit())
-            && line[at + 1..].starts_with(|c: char| c.is_ascii_digit())
+        line[..at].ends_with(|c: char| c.is_ascii_digit()) && line[at + 1..].starts_with(|c: char| c.is_ascii_digit())
     };
     let commas_separate = line.contains(',')
-        && !(line.trim_matches(is_gap).contains(is_gap)
-            && line.match_indices(',').all(between_digits));
-    line.split(move |c| is_gap(c) || (c == ',' && commas_separate))
-        .filter(|field| !field.is_empty())
+        && !(line.trim_matches(is_gap).contains(is_gap) && line.match_indices(',').all(between_digits));
+    line.split(move |c| is_gap(c) || (c == ',' && commas_separate)).filter(|field| !field.is_empty())
 }
 
 /// A number with a decimal point or a decimal comma.
@@ -30,9 +27,10 @@ pub fn number(field: &str) -> Option<f64> {
 
 /// Whether a field such as `1,234` could equally be a fraction or a whole number of thousands.
 pub fn is_ambiguous(field: &str) -> bool {
-    field.trim_start_matches(['-', '+']).split_once(',').is_some_and(|(whole, rest)| {
-        (1..=3).contains(&whole.len()) && !whole.starts_with('0') && rest.len() == 3
-    })
+    field
+        .trim_start_matches(['-', '+'])
+        .split_once(',')
+        .is_some_and(|(whole, rest)| (1..=3).contains(&whole.len()) && !whole.starts_with('0') && rest.len() == 3)
 }
 
 /// The start of a field, short enough for a message.

@@ -28,6 +28,7 @@ pub struct Cells {
 }
 
 /// From a cell's least corner to each of its corners, which are numbered x + 2y + 4z.
+#[inline]
 pub fn corner_offsets(block: &Block) -> [usize; 8] {
     let [x, y, z] = block.strides();
     [0, x, y, x + y, z, x + z, y + z, x + y + z]
@@ -66,8 +67,7 @@ impl Cells {
     pub fn corners<S: Simd>(&self, simd: S, batch: usize) -> [f32x8<S>; 8] {
         let mut corners = [f32x8::splat(simd, 0.0); 8];
         for edge in 0..4 {
-            let (first, second) =
-                self.pairs[edge][batch * LANES..][..LANES].as_flattened().split_at(LANES);
+            let (first, second) = self.pairs[edge][batch * LANES..][..LANES].as_flattened().split_at(LANES);
             (corners[2 * edge], corners[2 * edge + 1]) =
                 f32x8::from_slice(simd, first).deinterleave(f32x8::from_slice(simd, second));
         }

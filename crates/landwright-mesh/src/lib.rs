@@ -88,17 +88,16 @@ impl Source {
 
     /// The index of the sample whose material the vertex shows: the solid one behind its face if
     /// it has just one face, or else the corner of its cell that is nearest to the surface.
+    #[inline]
     pub fn sample(self, samples: &Samples) -> usize {
         let index = (self.0 & !Self::FACE) as usize;
         if self.0 & Self::FACE != 0 {
             return index;
         }
-        let depth = |index: &usize| samples.density()[*index].abs();
-        let corners = cells::corner_offsets(samples.block()).map(|offset| index + offset);
-        corners
-            .into_iter()
-            .min_by(|a, b| depth(a).total_cmp(&depth(b)))
-            .expect("a cell has corners")
+        // The bits of a float's magnitude sort as it does, which leaves room for the corner's number.
+        let (density, offsets) = (&samples.density()[index..], cells::corner_offsets(samples.block()));
+        let keys = (0..8).map(|corner| density[offsets[corner]].abs().to_bits() & !7 | corner as u32);
+        index + offsets[keys.min().unwrap_or(0) as usize & 7]
     }
 }
 
@@ -141,10 +140,7 @@ impl Mesher {
     /// If a side of the block is under 2 samples or over [`MAX_BLOCK_SIDE`].
     pub fn mesh(&mut self, samples: &Samples, placement: Placement, mesh: &mut Mesh) {
         let size = samples.block().size();
-        assert!(
-            size.iter().all(|side| (2..=MAX_BLOCK_SIDE).contains(side)),
-            "cannot mesh a block of {size:?}"
-        );
+        assert!(size.iter().all(|side| (2..=MAX_BLOCK_SIDE).contains(side)), "cannot mesh a block of {size:?}");
         let Self { level, cells, quads } = self;
         dispatch!(*level, simd => cells.find(simd, samples));
         dispatch!(*level, simd => quads.find(simd, samples, cells));

@@ -6,42 +6,57 @@ use landwright_field::{MaterialId, Surface};
 
 use crate::Mesh;
 
-/// Up to four materials. It only ever grows, so slots never move.
-#[derive(Clone, Copy, Default)]
+/// A set of materials, one bit each.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Set([u64; 4]);
+
+impl Set {
+    fn of(surface: &Surface) -> Self {
+        let mut set = Self::default();
+        for (material, weight) in surface.materials.into_iter().zip(surface.weights) {
+            set.0[usize::from(material / 64)] |= u64::from(weight > 0) << (material % 64);
+        }
+        set
+    }
+
+    fn union(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] | other.0[word]))
+    }
+
+    fn fits_a_triangle(self) -> bool {
+        self.0.iter().map(|word| word.count_ones()).sum::<u32>() <= 4
+    }
+}
+
+/// The materials of a set in order, and where each material's weight goes.
 struct Palette {
     materials: [MaterialId; 4],
-    count: usize,
+    /// 4 for a material that is not in it.
+    slots: [u8; 256],
 }
 
 impl Palette {
-    #[inline]
-    fn slot(&self, material: MaterialId) -> Option<usize> {
-        self.materials[..self.count].iter().position(|own| *own == material)
+    fn new(set: Set) -> Self {
+        let mut palette = Self { materials: [0; 4], slots: [4; 256] };
+        let members =
+            (0..=MaterialId::MAX).filter(|material| set.0[usize::from(material / 64)] >> (material % 64) & 1 == 1);
+        for (slot, material) in (0..4).zip(members) {
+            (palette.materials[usize::from(slot)], palette.slots[usize::from(material)]) = (material, slot);
+        }
+        palette
     }
 
-    /// This palette with `materials` added, if they fit.
-    #[inline]
-    fn with(mut self, materials: impl IntoIterator<Item = MaterialId>) -> Option<Self> {
-        for material in materials {
-            if self.slot(material).is_none() {
-                *self.materials.get_mut(self.count)? = material;
-                self.count += 1;
-            }
-        }
-        Some(self)
-    }
-
-    /// The same surface in this palette's order. Weight that has no slot goes to the strongest.
-    #[inline]
-    fn express(&self, surface: &Surface) -> Surface {
-        let (mut weights, mut homeless) = ([0; 4], 0);
-        for (material, weight) in surface.shares() {
-            *self.slot(material).map_or(&mut homeless, |slot| &mut weights[slot]) += weight;
-        }
-        if homeless > 0 {
-            *weights.iter_mut().max().expect("there are four weights") += homeless;
-        }
-        Surface { materials: self.materials, weights, tint: surface.tint }
+    /// Puts a surface in this palette's order. Weight that has no slot goes to the strongest.
+    fn express(&self, surface: &mut Surface) {
+        let shifted = |weight: u8, material: MaterialId| u64::from(weight) << (8 * self.slots[usize::from(material)]);
+        let packed: u64 = surface
+            .weights
+            .into_iter()
+            .zip(surface.materials)
+            .map(|(weight, material)| shifted(weight, material))
+            .sum();
+        let homeless = shifted((packed >> 32) as u8, surface.materials[0]);
+        (surface.materials, surface.weights) = (self.materials, ((packed + homeless) as u32).to_le_bytes());
     }
 }
 
@@ -51,58 +66,50 @@ impl Palette {
 /// Vertices are split where that cannot be done otherwise. A triangle on which more than four
 /// materials meet keeps each vertex's strongest, and the next strongest overall.
 pub fn share_materials(mesh: &mut Mesh, surfaces: &mut Vec<Surface>) {
-    let all = surfaces.iter().flat_map(|surface| surface.shares().map(|(material, _)| material));
-    if let Some(palette) = Palette::default().with(all) {
-        return surfaces.iter_mut().for_each(|surface| *surface = palette.express(surface));
+    let all = surfaces.chunk_by(|a, b| a == b).map(|run| Set::of(&run[0])).fold(Set::default(), Set::union);
+    if all.fits_a_triangle() {
+        let palette = Palette::new(all);
+        return surfaces.iter_mut().for_each(|surface| palette.express(surface));
     }
 
-    let mut palettes: Vec<Palette> = Vec::new();
-    let mut palette_of: Vec<Option<usize>> = vec![None; surfaces.len()];
-    let mut copies = HashMap::new();
+    let own_sets: Vec<_> = surfaces.iter().map(Set::of).collect();
+    let (mut sets, mut set_of, mut copies) = (Vec::<Set>::new(), vec![None; surfaces.len()], HashMap::new());
     for index in 0..mesh.triangles.len() {
-        let triangle = mesh.triangles[index];
-        let needed = needed_materials(triangle.map(|vertex| &surfaces[vertex as usize]));
-        let in_use = triangle.into_iter().filter_map(|vertex| palette_of[vertex as usize]);
-        let fitting = in_use.chain(0..palettes.len()).find_map(|candidate| {
-            Some((
-                candidate,
-                palettes[candidate].with(needed.materials.into_iter().take(needed.count))?,
-            ))
+        let corners = mesh.triangles[index].map(|vertex| vertex as usize);
+        let needed = own_sets[corners[0]].union(own_sets[corners[1]]).union(own_sets[corners[2]]);
+        // A set that a corner already uses spares a split.
+        let in_use = corners
+            .into_iter()
+            .find_map(|vertex| set_of[vertex].filter(|set: &usize| sets[*set].union(needed) == sets[*set]));
+        let chosen = in_use.unwrap_or_else(|| {
+            let needed =
+                if needed.fits_a_triangle() { needed } else { strongest_four(corners.map(|vertex| &surfaces[vertex])) };
+            let roomy = sets.iter().position(|set| set.union(needed).fits_a_triangle()).unwrap_or(sets.len());
+            sets.resize(sets.len().max(roomy + 1), needed);
+            sets[roomy] = sets[roomy].union(needed);
+            roomy
         });
-        let (chosen, palette) = fitting.unwrap_or((palettes.len(), needed));
-        palettes.resize(palettes.len().max(chosen + 1), palette);
-        palettes[chosen] = palette;
-
-        mesh.triangles[index] = triangle.map(|vertex| {
-            if *palette_of[vertex as usize].get_or_insert(chosen) == chosen {
-                return vertex;
+        for (corner, vertex) in corners.into_iter().enumerate() {
+            if *set_of[vertex].get_or_insert(chosen) != chosen {
+                mesh.triangles[index][corner] = *copies.entry((vertex, chosen)).or_insert_with(|| {
+                    surfaces.push(surfaces[vertex]);
+                    set_of.push(Some(chosen));
+                    mesh.split_vertex(vertex as u32)
+                });
             }
-            *copies.entry((vertex, chosen)).or_insert_with(|| {
-                surfaces.push(surfaces[vertex as usize]);
-                palette_of.push(Some(chosen));
-                mesh.split_vertex(vertex)
-            })
-        });
+        }
     }
-    for (surface, palette) in surfaces.iter_mut().zip(palette_of) {
-        *surface = palette.map_or(*surface, |palette| palettes[palette].express(surface));
+    let palettes: Vec<_> = sets.into_iter().map(Palette::new).collect();
+    for (surface, set) in surfaces.iter_mut().zip(set_of) {
+        set.inspect(|set| palettes[*set].express(surface));
     }
 }
 
-fn needed_materials(corners: [&Surface; 3]) -> Palette {
-    let shares = || corners.into_iter().flat_map(Surface::shares);
-    Palette::default().with(shares().map(|(material, _)| material)).unwrap_or_else(|| {
-        let total = |material| {
-            shares()
-                .filter(|share| share.0 == material)
-                .map(|share| u32::from(share.1))
-                .sum::<u32>()
-        };
-        let mut ranked: Vec<_> = shares().map(|(material, _)| material).collect();
-        ranked.sort_by_key(|material| (std::cmp::Reverse(total(*material)), *material));
-        let in_order = corners.map(|surface| surface.materials[0]).into_iter().chain(ranked);
-        in_order.fold(Palette::default(), |palette, material| {
-            palette.with([material]).unwrap_or(palette)
-        })
-    })
+fn strongest_four(corners: [&Surface; 3]) -> Set {
+    let mut scores = [0.0; 256];
+    for surface in corners {
+        scores[usize::from(surface.materials[0])] += 1000.0;
+        surface.shares().for_each(|(material, weight)| scores[usize::from(material)] += f32::from(weight));
+    }
+    Set::of(&Surface { weights: [1; 4], ..Surface::strongest((0..=MaterialId::MAX).zip(scores)) })
 }

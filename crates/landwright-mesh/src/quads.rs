@@ -45,8 +45,7 @@ impl Quads {
         self.counts = [0; 3];
         let lists = self.lists.each_mut().map(|list| grown(list, cells.count + 2 * LANES));
         for batch in 0..cells.batches() {
-            let (corners, coordinates) =
-                (cells.corners(simd, batch), cells.coordinates(simd, batch));
+            let (corners, coordinates) = (cells.corners(simd, batch), cells.coordinates(simd, batch));
             let vertices = i32x8::from_fn(simd, |lane| lane as i32) + (batch * LANES) as i32;
             let starts_solid = corners[0].simd_lt(0.0);
             let entries = starts_solid.select(vertices * 2 + 1, vertices * 2);
@@ -56,9 +55,7 @@ impl Quads {
                     & coordinates[(axis + 1) % 3].simd_gt(0)
                     & coordinates[(axis + 2) % 3].simd_gt(0);
                 let wanted = owned & (starts_solid ^ corners[1 << axis].simd_lt(0.0));
-                entries
-                    .compress(wanted)
-                    .store_slice(&mut lists[axis][self.counts[axis]..][..LANES]);
+                entries.compress(wanted).store_slice(&mut lists[axis][self.counts[axis]..][..LANES]);
                 self.counts[axis] += wanted.to_bitmask().count_ones() as usize;
             }
         }
@@ -68,9 +65,7 @@ impl Quads {
     }
 
     fn keep_covered(&mut self, samples: &Samples, cells: &Cells) {
-        for ((list, count), stride) in
-            self.lists.iter_mut().zip(&mut self.counts).zip(samples.block().strides())
-        {
+        for ((list, count), stride) in self.lists.iter_mut().zip(&mut self.counts).zip(samples.block().strides()) {
             list.truncate(*count);
             list.retain(|entry| {
                 let start = cells.samples[*entry as usize / 2] as usize;
@@ -86,12 +81,7 @@ impl Quads {
 
     /// The quads whose edges run along `axis`.
     #[inline(always)]
-    pub fn along(
-        &self,
-        axis: usize,
-        samples: &Samples,
-        cells: &Cells,
-    ) -> impl ExactSizeIterator<Item = Quad> {
+    pub fn along(&self, axis: usize, samples: &Samples, cells: &Cells) -> impl ExactSizeIterator<Item = Quad> {
         let strides = samples.block().strides();
         let (u, v) = (strides[(axis + 1) % 3], strides[(axis + 2) % 3]);
         let (starts, vertex_at) = (&cells.samples[..], &cells.vertex_at[..]);
@@ -100,12 +90,7 @@ impl Quads {
             let start = starts[vertex as usize] as usize;
             let turn = std::hint::select_unpredictable(faces_forward, u, v);
             let at = |back: usize| u32::from(vertex_at[start - back]);
-            Quad {
-                corners: [vertex, at(turn), at(u + v), at(u + v - turn)],
-                axis,
-                start,
-                faces_forward,
-            }
+            Quad { corners: [vertex, at(turn), at(u + v), at(u + v - turn)], axis, start, faces_forward }
         })
     }
 

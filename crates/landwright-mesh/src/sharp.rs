@@ -6,7 +6,7 @@
 mod feature;
 
 use glam::{DVec3, Vec3};
-use landwright_field::{ExactCell, Samples};
+use landwright_field::{ExactCell, FacePoint, Samples};
 
 use crate::cells::{Cells, corner_offsets};
 use crate::quads::{Quad, Quads, halves};
@@ -14,7 +14,7 @@ use crate::smooth::{EDGE_STARTS, first_diagonal_is_shorter};
 use crate::{Mesh, STEPS_PER_CELL, Source};
 
 /// Crossings are found to this many cells.
-const TOLERANCE: f64 = 1e-8;
+const TOLERANCE: f64 = 5e-7;
 
 /// One smooth piece of surface within a cell.
 struct Face {
@@ -36,26 +36,19 @@ pub fn build(samples: &Samples, cells: &Cells, quads: &Quads, mesh: &mut Mesh) {
         let first_sample = cells.samples[vertex] as usize;
         let Some(cell) = samples.exact_cell(first_sample) else { continue };
         *faces = faces_in(&cell, samples, first_sample);
-        let steps =
-            (feature::meeting_point(&cell, faces) * f64::from(STEPS_PER_CELL)).round().as_vec3();
-        mesh.positions[vertex] =
-            (Vec3::from(cells.cell(vertex).map(f32::from)) + steps / STEPS_PER_CELL).into();
+        let steps = (feature::meeting_point(&cell, faces) * f64::from(STEPS_PER_CELL)).round().as_vec3();
+        mesh.positions[vertex] = (Vec3::from(cells.cell(vertex).map(f32::from)) + steps / STEPS_PER_CELL).into();
     }
 
     mesh.triangles.clear();
     for quad in quads.iter(samples, cells) {
-        let corners = quad.corners.map(|vertex| {
-            vertex_on_face(vertex, &mut faces[vertex as usize], &quad, samples, mesh)
-        });
+        let corners =
+            quad.corners.map(|vertex| vertex_on_face(vertex, &mut faces[vertex as usize], &quad, samples, mesh));
         let mut cut_from_first = first_diagonal_is_shorter(corners, &mesh.positions);
         if quad.corners.iter().any(|vertex| faces[*vertex as usize].len() > 1) {
             // A quad along a crease may be concave, and then only one cut does not fold it.
-            let facing = |cut| {
-                halves(corners, cut)
-                    .map(|triangle| forward_area(triangle, mesh))
-                    .into_iter()
-                    .fold(0.0, f32::min)
-            };
+            let facing =
+                |cut| halves(corners, cut).map(|triangle| forward_area(triangle, mesh)).into_iter().fold(0.0, f32::min);
             cut_from_first ^= facing(!cut_from_first) > facing(cut_from_first);
         }
         mesh.triangles.extend(halves(corners, cut_from_first));
@@ -65,29 +58,20 @@ pub fn build(samples: &Samples, cells: &Cells, quads: &Quads, mesh: &mut Mesh) {
 /// Twice a triangle's area, negative if it faces against its vertices' normals.
 fn forward_area(triangle: [u32; 3], mesh: &Mesh) -> f32 {
     let [a, b, c] = triangle.map(|vertex| Vec3::from(mesh.positions[vertex as usize]));
-    let normal: Vec3 =
-        triangle.iter().map(|vertex| Vec3::from(mesh.normals[*vertex as usize])).sum();
+    let normal: Vec3 = triangle.iter().map(|vertex| Vec3::from(mesh.normals[*vertex as usize])).sum();
     (b - a).cross(c - a).dot(normal)
 }
 
 /// The copy of `vertex` for the face that the quad's edge crosses.
-fn vertex_on_face(
-    vertex: u32,
-    faces: &mut [Face],
-    quad: &Quad,
-    samples: &Samples,
-    mesh: &mut Mesh,
-) -> u32 {
+fn vertex_on_face(vertex: u32, faces: &mut [Face], quad: &Quad, samples: &Samples, mesh: &mut Mesh) -> u32 {
     let is_first_use = faces.iter().all(|face| face.vertex.is_none());
-    let Some(face) = faces.iter_mut().find(|face| face.edges.contains(&(quad.start, quad.axis)))
-    else {
+    let Some(face) = faces.iter_mut().find(|face| face.edges.contains(&(quad.start, quad.axis))) else {
         return vertex;
     };
     *face.vertex.get_or_insert_with(|| {
         let copy = if is_first_use { vertex } else { mesh.split_vertex(vertex) };
         let (start, axis) = face.edges[0];
-        let first_edge =
-            Quad { start, axis, faces_forward: samples.density()[start] < 0.0, ..*quad };
+        let first_edge = Quad { start, axis, faces_forward: samples.density()[start] < 0.0, ..*quad };
         mesh.normals[copy as usize] = face.normal.as_vec3().into();
         mesh.sources[copy as usize] = Source::face(first_edge.solid_sample(samples));
         copy
@@ -96,7 +80,8 @@ fn vertex_on_face(
 
 fn faces_in(cell: &ExactCell, samples: &Samples, first_sample: usize) -> Vec<Face> {
     let corners = corner_offsets(samples.block()).map(|offset| first_sample + offset);
-    let is_solid = |corner: usize| samples.density()[corners[corner]] < 0.0;
+    let density = |corner: usize| f64::from(samples.density()[corners[corner]]);
+    let is_solid = |corner: usize| density(corner) < 0.0;
     let position = |corner: usize| DVec3::from([0, 1, 2].map(|axis| (corner >> axis & 1) as f64));
     let mut faces: Vec<Face> = Vec::new();
     for (axis, start) in (0..3).flat_map(|axis| EDGE_STARTS[axis].map(|start| (axis, start))) {
@@ -105,8 +90,8 @@ fn faces_in(cell: &ExactCell, samples: &Samples, first_sample: usize) -> Vec<Fac
             continue;
         }
         let (solid, air) = if is_solid(start) { (start, end) } else { (end, start) };
-        let point = last_solid_point(cell, position(solid), position(air));
-        let nearest = cell.nearest_face(point);
+        let guess = density(solid) / (density(solid) - density(air));
+        let (point, nearest) = last_solid_point(cell, position(solid), position(air), guess);
         let index = faces.iter().position(|face| face.id == nearest.face).unwrap_or_else(|| {
             faces.push(Face {
                 id: nearest.face,
@@ -128,26 +113,26 @@ fn faces_in(cell: &ExactCell, samples: &Samples, first_sample: usize) -> Vec<Fac
     faces
 }
 
-/// Where an edge leaves the solid: Newton's method, kept inside a bracket that it narrows.
-fn last_solid_point(cell: &ExactCell, solid: DVec3, air: DVec3) -> DVec3 {
+/// Where an edge leaves the solid, and by which face: Newton's method, kept inside a bracket.
+fn last_solid_point(cell: &ExactCell, solid: DVec3, air: DVec3, guess: f64) -> (DVec3, FacePoint) {
     let direction = air - solid;
-    let (mut inside, mut outside, mut guess) = (0.0, 1.0, 0.5);
+    let (mut inside, mut outside, mut face) = (0.0, 1.0, None);
+    let mut along = (guess - 0.4 * TOLERANCE).max(0.0);
     for step in 0.. {
-        let nearest = cell.nearest_face(solid + direction * guess);
+        let nearest = cell.nearest_face(solid + direction * along);
         let is_solid = nearest.distance < 0.0;
-        *(if is_solid { &mut inside } else { &mut outside }) = guess;
-        if outside - inside <= TOLERANCE {
+        if is_solid {
+            (inside, face) = (along, Some(nearest));
+        } else {
+            outside = along;
+        }
+        let to_root = -nearest.distance / nearest.gradient.dot(direction);
+        if outside - inside <= TOLERANCE || (is_solid && (0.0..TOLERANCE).contains(&to_root)) {
             break;
         }
-        // Aiming just past the root closes the bracket from both sides.
-        let past = if is_solid { 0.4 * TOLERANCE } else { -0.4 * TOLERANCE };
-        let root = (guess - nearest.distance / nearest.gradient.dot(direction) + past)
-            .min(1.0 - 0.4 * TOLERANCE);
-        guess = if step < 8 && inside < root && root < outside {
-            root
-        } else {
-            0.5 * (inside + outside)
-        };
+        // Aim just short of the root: the solid side knows which face is left.
+        let root = along + to_root - 0.4 * TOLERANCE;
+        along = if step < 8 && inside < root && root < outside { root } else { 0.5 * (inside + outside) };
     }
-    solid + direction * inside
+    (solid + direction * inside, face.unwrap_or_else(|| cell.nearest_face(solid)))
 }

@@ -22,8 +22,8 @@ pub fn place_vertices<S: Simd>(simd: S, cells: &Cells, mesh: &mut Mesh) {
         let within = mean_crossing(simd, &corners);
         let mut position = within;
         for (position, cell) in position.iter_mut().zip(cells.coordinates(simd, batch)) {
-            *position = (*position * STEPS_PER_CELL).round_ties_even() * (1.0 / STEPS_PER_CELL)
-                + cell.to_float::<f32x8<S>>();
+            *position =
+                (*position * STEPS_PER_CELL).round_ties_even() * (1.0 / STEPS_PER_CELL) + cell.to_float::<f32x8<S>>();
         }
         store_points(position, positions);
         store_points(unit_gradient(simd, &corners, within), normals);
@@ -44,8 +44,7 @@ fn mean_crossing<S: Simd>(simd: S, corners: &[f32x8<S>; 8]) -> [f32x8<S>; 3] {
             let start = EDGE_STARTS[axis][edge];
             let (from, to) = (corners[start], corners[start + (1 << axis)]);
             let crosses = from.simd_lt(0.0) ^ to.simd_lt(0.0);
-            (crossed[edge], along[edge]) =
-                (crosses.select(one, zero), crosses.select(from / (from - to), zero));
+            (crossed[edge], along[edge]) = (crosses.select(one, zero), crosses.select(from / (from - to), zero));
         }
         sum[axis] += (along[0] + along[1]) + (along[2] + along[3]);
         sum[(axis + 1) % 3] += crossed[1] + crossed[3];
@@ -58,11 +57,7 @@ fn mean_crossing<S: Simd>(simd: S, corners: &[f32x8<S>; 8]) -> [f32x8<S>; 3] {
 
 /// The direction in which the trilinear density grows, or up where it is level.
 #[inline(always)]
-fn unit_gradient<S: Simd>(
-    simd: S,
-    corners: &[f32x8<S>; 8],
-    within: [f32x8<S>; 3],
-) -> [f32x8<S>; 3] {
+fn unit_gradient<S: Simd>(simd: S, corners: &[f32x8<S>; 8], within: [f32x8<S>; 3]) -> [f32x8<S>; 3] {
     let (zero, one) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0));
     let mut gradient = [zero; 3];
     for axis in 0..3 {
@@ -77,11 +72,7 @@ fn unit_gradient<S: Simd>(
     let [x, y, z] = gradient;
     let length_squared = x * x + y * y + z * z;
     let (has_length, scale) = (length_squared.simd_gt(1e-30), one / length_squared.sqrt());
-    [
-        has_length.select(x * scale, zero),
-        has_length.select(y * scale, one),
-        has_length.select(z * scale, zero),
-    ]
+    [has_length.select(x * scale, zero), has_length.select(y * scale, one), has_length.select(z * scale, zero)]
 }
 
 #[inline(always)]

@@ -17,9 +17,5 @@ pub fn open_edges(triangles: impl IntoIterator<Item = [DVec3; 3]>) -> Vec<[DVec3
         }
     }
     let point = |bits: [u64; 3]| DVec3::from(bits.map(f64::from_bits));
-    balance
-        .into_iter()
-        .filter(|(_, balance)| *balance != 0)
-        .map(|(edge, _)| edge.map(point))
-        .collect()
+    balance.into_iter().filter(|(_, balance)| *balance != 0).map(|(edge, _)| edge.map(point)).collect()
 }

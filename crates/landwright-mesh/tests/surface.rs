@@ -13,10 +13,7 @@ fn block([x, y, z]: [usize; 3]) -> Block {
 }
 
 fn samples(block: Block, density: impl Fn([usize; 3]) -> f32) -> Samples {
-    Samples::from_density(
-        block,
-        (0..block.count()).map(|index| density(block.point_of(index))).collect(),
-    )
+    Samples::from_density(block, (0..block.count()).map(|index| density(block.point_of(index))).collect())
 }
 
 fn meshed(samples: &Samples, placement: Placement) -> Mesh {
@@ -26,9 +23,7 @@ fn meshed(samples: &Samples, placement: Placement) -> Mesh {
 }
 
 fn triangles(mesh: &Mesh) -> impl Iterator<Item = [DVec3; 3]> {
-    mesh.triangles.iter().map(|triangle| {
-        triangle.map(|vertex| Vec3::from(mesh.positions[vertex as usize]).as_dvec3())
-    })
+    mesh.triangles.iter().map(|triangle| triangle.map(|vertex| Vec3::from(mesh.positions[vertex as usize]).as_dvec3()))
 }
 
 /// 1 inside a closed surface that faces outward, and 0 outside it.
@@ -47,13 +42,7 @@ fn any_closed_field() -> impl Strategy<Value = (Block, Vec<f32>)> {
         size.rotate_left(turn);
         let block = block(size);
         prop::collection::vec(density.clone(), block.count()).prop_map(move |mut values| {
-            let is_rim = |index| {
-                block
-                    .point_of(index)
-                    .into_iter()
-                    .zip(size)
-                    .any(|(at, side)| at < 2 || at + 2 >= side)
-            };
+            let is_rim = |index| block.point_of(index).into_iter().zip(size).any(|(at, side)| at < 2 || at + 2 >= side);
             (0..values.len()).filter(|index| is_rim(*index)).for_each(|index| values[index] = 1.0);
             (block, values)
         })
@@ -62,16 +51,12 @@ fn any_closed_field() -> impl Strategy<Value = (Block, Vec<f32>)> {
 
 #[test]
 fn all_256_corner_patterns_close_up_around_their_solid_corners() {
-    for (pattern, placement) in
-        (0..256_usize).flat_map(|pattern| PLACEMENTS.map(|placement| (pattern, placement)))
-    {
+    for (pattern, placement) in (0..256_usize).flat_map(|pattern| PLACEMENTS.map(|placement| (pattern, placement))) {
         let is_solid = |[x, y, z]: [usize; 3]| {
-            [x, y, z].iter().all(|at| (2..4).contains(at))
-                && pattern >> (x - 2 + 2 * (y - 2) + 4 * (z - 2)) & 1 == 1
+            [x, y, z].iter().all(|at| (2..4).contains(at)) && pattern >> (x - 2 + 2 * (y - 2) + 4 * (z - 2)) & 1 == 1
         };
         let block = block([6; 3]);
-        let mesh =
-            meshed(&samples(block, |point| if is_solid(point) { -1.0 } else { 0.8 }), placement);
+        let mesh = meshed(&samples(block, |point| if is_solid(point) { -1.0 } else { 0.8 }), placement);
         assert_eq!(open_edges(triangles(&mesh)), [] as [[DVec3; 2]; 0], "pattern {pattern}");
         for point in (0..block.count()).map(|index| block.point_of(index)) {
             let winding = winding_number(&mesh, point.map(|at| at as f64).into());
@@ -85,10 +70,7 @@ fn all_256_corner_patterns_close_up_around_their_solid_corners() {
 
 #[test]
 fn a_missing_or_flipped_triangle_is_found() {
-    let mut mesh = meshed(
-        &samples(block([5; 3]), |point| if point == [2; 3] { -1.0 } else { 1.0 }),
-        Placement::Smooth,
-    );
+    let mut mesh = meshed(&samples(block([5; 3]), |point| if point == [2; 3] { -1.0 } else { 1.0 }), Placement::Smooth);
     mesh.triangles[0].reverse();
     assert_eq!(open_edges(triangles(&mesh)).len(), 3);
     mesh.triangles.swap_remove(0);
@@ -99,22 +81,15 @@ fn a_missing_or_flipped_triangle_is_found() {
 fn a_ball_has_its_radius_and_outward_normals() {
     let centre = Vec3::new(16.3, 17.1, 15.8);
     let mesh = meshed(
-        &samples(block([34; 3]), |point| {
-            Vec3::from(point.map(|at| at as f32)).distance(centre) - 12.0
-        }),
+        &samples(block([34; 3]), |point| Vec3::from(point.map(|at| at as f32)).distance(centre) - 12.0),
         Placement::Smooth,
     );
     assert!(mesh.positions.len() > 2000);
     for (position, normal) in mesh.positions.iter().zip(&mesh.normals) {
         let outward = Vec3::from(*position) - centre;
-        assert!(
-            (outward.length() - 12.0).abs() < 0.05
-                && outward.normalize().dot((*normal).into()) > 0.998
-        );
+        assert!((outward.length() - 12.0).abs() < 0.05 && outward.normalize().dot((*normal).into()) > 0.998);
     }
-    assert!(
-        triangles(&mesh).all(|[a, b, c]| (b - a).cross(c - a).dot(a - centre.as_dvec3()) > 0.0)
-    );
+    assert!(triangles(&mesh).all(|[a, b, c]| (b - a).cross(c - a).dot(a - centre.as_dvec3()) > 0.0));
 }
 
 proptest! {

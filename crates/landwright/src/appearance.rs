@@ -20,10 +20,7 @@ pub struct Materials(Vec<Material>);
 
 impl Default for Materials {
     fn default() -> Self {
-        let material = |(name, colour): (&str, u32)| Material {
-            name: name.into(),
-            colour: linear_from_srgb(colour),
-        };
+        let material = |(name, colour): (&str, u32)| Material { name: name.into(), colour: linear_from_srgb(colour) };
         Self(Self::STARTERS.map(material).into())
     }
 }
@@ -52,10 +49,7 @@ impl Materials {
 
     /// The id of the material with this name, in any letter case.
     pub fn find(&self, name: &str) -> Option<MaterialId> {
-        self.0
-            .iter()
-            .position(|material| material.name.eq_ignore_ascii_case(name))
-            .map(|id| id as MaterialId)
+        self.0.iter().position(|material| material.name.eq_ignore_ascii_case(name)).map(|id| id as MaterialId)
     }
 
     /// Adds a material, or replaces the one of its name. `None` if the list is full.
@@ -68,18 +62,17 @@ impl Materials {
     }
 
     /// The unlit colour of a surface, in linear RGB. An id that is not in the list shows as magenta.
+    #[inline]
     pub fn colour(&self, surface: &Surface) -> Vec3 {
-        let own = |id: MaterialId| {
-            self.0.get(usize::from(id)).map_or(Vec3::new(1.0, 0.0, 1.0), |material| material.colour)
-        };
-        let mixed =
-            surface.shares().map(|(id, weight)| own(id) * f32::from(weight)).sum::<Vec3>() / 255.0;
+        let own =
+            |id: MaterialId| self.0.get(usize::from(id)).map_or(Vec3::new(1.0, 0.0, 1.0), |material| material.colour);
+        let part = |slot: usize| own(surface.materials[slot]) * f32::from(surface.weights[slot]);
+        let mixed = (part(0) + part(1) + part(2) + part(3)) * (1.0 / 255.0);
         match surface.tint {
             [.., 0] => mixed,
-            [r, g, b, opacity] => mixed.lerp(
-                linear_from_srgb(u32::from_be_bytes([0, r, g, b])),
-                f32::from(opacity) / 255.0,
-            ),
+            [r, g, b, opacity] => {
+                mixed.lerp(linear_from_srgb(u32::from_be_bytes([0, r, g, b])), f32::from(opacity) / 255.0)
+            }
         }
     }
 }
@@ -101,11 +94,7 @@ pub fn srgb_from_linear(colour: Vec3) -> [u8; 3] {
     const STEPS: usize = 8192;
     static BYTES: LazyLock<Vec<u8>> = LazyLock::new(|| {
         let encode = |value: f32| {
-            if value <= 0.003_130_8 {
-                12.92 * value
-            } else {
-                1.055 * libm::powf(value, 1.0 / 2.4) - 0.055
-            }
+            if value <= 0.003_130_8 { 12.92 * value } else { 1.055 * libm::powf(value, 1.0 / 2.4) - 0.055 }
         };
         (0..=STEPS).map(|step| (255.0 * encode(step as f32 / STEPS as f32) + 0.5) as u8).collect()
     });

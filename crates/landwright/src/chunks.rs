@@ -3,9 +3,7 @@
 use std::cell::Cell;
 
 use glam::{DVec3, Vec3};
-use landwright_field::{
-    Block, CHUNK_CELLS, Coats, Columns, Grid, Rect, Samples, Surface, SurfacePoint,
-};
+use landwright_field::{Block, CHUNK_CELLS, Coats, Columns, Grid, Rect, Samples, Surface, SurfacePoint};
 use landwright_mesh::{Mesh, Mesher, Placement, share_materials};
 use rayon::prelude::*;
 
@@ -44,6 +42,7 @@ impl ChunkMesh {
     }
 
     /// A vertex in the world. Chunks that share it give the same bits.
+    #[inline]
     pub fn position(&self, vertex: u32) -> DVec3 {
         self.block.world_from_cells(Vec3::from(self.mesh.positions[vertex as usize]).as_dvec3())
     }
@@ -85,23 +84,18 @@ impl Workbench {
     }
 
     /// What is to be painted for a vertex. All vertices of a cube's face give its middle.
+    #[inline(always)]
     pub fn surface_point(&self, placement: Placement, vertex: usize) -> SurfacePoint {
         let (block, normal) = (self.samples.block(), Vec3::from(self.mesh.normals[vertex]));
         let sample = || self.mesh.sources[vertex].sample(&self.samples);
         let cells = match placement {
             Placement::Smooth => Vec3::from(self.mesh.positions[vertex]),
-            Placement::Cubic => {
-                Vec3::from(block.point_of(sample()).map(|i| i as f32)) + normal * 0.5
-            }
+            Placement::Cubic => Vec3::from(block.point_of(sample()).map(|i| i as f32)) + normal * 0.5,
         };
         SurfacePoint {
             position: block.world_from_cells(cells.as_dvec3()),
             uprightness: normal.y,
-            material: if self.samples.has_materials() {
-                self.samples.material(sample())
-            } else {
-                None
-            },
+            material: if self.samples.has_materials() { self.samples.material(sample()) } else { None },
         }
     }
 }
@@ -111,9 +105,7 @@ impl World {
     /// rayon pool. Collecting them gives the same order for any number of threads.
     pub fn meshes(&self, region: Region) -> impl ParallelIterator<Item = ChunkMesh> {
         let [across, down] = region.square_counts(CHUNK_CELLS);
-        let offsets = (0..down)
-            .into_par_iter()
-            .flat_map(move |z| (0..across).into_par_iter().map(move |x| [x, z]));
+        let offsets = (0..down).into_par_iter().flat_map(move |z| (0..across).into_par_iter().map(move |x| [x, z]));
         offsets.flat_map_iter(move |offset| self.mesh_grid(region.chunk_grid(offset)))
     }
 
@@ -129,9 +121,8 @@ impl World {
         let count_column = |pick: u64| {
             // The columns are staggered, so that every row and the region's thin edges get their share.
             let (x, z) = (pick % picked[0], pick / picked[0]);
-            let spread = |axis: usize, own, other| {
-                (own * picked[1 - axis] + other) * counts[axis] / (picked[0] * picked[1])
-            };
+            let spread =
+                |axis: usize, own, other| (own * picked[1 - axis] + other) * counts[axis] / (picked[0] * picked[1]);
             let columns = self.field.columns(region.chunk_grid([spread(0, x, z), spread(1, z, x)]));
             let blocks = columns.surface_blocks();
             let step = blocks.len().div_ceil(ESTIMATE_CHUNKS).max(1);
@@ -170,9 +161,8 @@ impl World {
                     return None;
                 }
                 let vertices = 0..bench.mesh.positions.len();
-                let points: Vec<_> = vertices
-                    .map(|vertex| bench.surface_point(self.settings.placement, vertex))
-                    .collect();
+                let points: Vec<_> =
+                    vertices.map(|vertex| bench.surface_point(self.settings.placement, vertex)).collect();
                 let coats = coats.get_or_insert_with(|| self.coats(grid.rect(), grid.spacing));
                 let mut surfaces = self.surfaces(coats, &points);
                 share_materials(&mut bench.mesh, &mut surfaces);

@@ -1,10 +1,9 @@
 //! The finest triangles, in the form that physics engines take.
 
-use std::collections::HashMap;
-
 use glam::{DVec2, DVec3, Vec3};
 use landwright_field::{Aabb, Block, CHUNK_CELLS, Grid, Rect, Span};
-use landwright_mesh::Mesh;
+use landwright_mesh::{Mesh, STEPS_PER_CELL};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::chunks::{Workbench, chunk_of};
 use crate::{MAX_COORDINATE, World};
@@ -36,8 +35,7 @@ impl World {
         let indices = (first.y..=last.y).flat_map(move |z| (first.x..=last.x).map(move |x| [x, z]));
         indices.flat_map(move |index| {
             let columns = self.field.columns(Grid::chunk(cell, index));
-            let is_near =
-                move |block: &Block| !Span::intersection(block.span(), bounds.span).is_empty();
+            let is_near = move |block: &Block| !Span::intersection(block.span(), bounds.span).is_empty();
             columns.surface_blocks().into_iter().filter(is_near).filter_map(move |block| {
                 let collider = Workbench::with(|bench| {
                     bench.mesh(self, &columns, block);
@@ -51,23 +49,19 @@ impl World {
 
 fn welded(block: &Block, mesh: &Mesh) -> Collider {
     let mut vertices = Vec::with_capacity(mesh.positions.len());
-    let mut by_position = HashMap::with_capacity(mesh.positions.len());
-    let mut renumbered = vec![None; mesh.positions.len()];
-    let mut weld = |vertex: u32| {
-        let cells = mesh.positions[vertex as usize];
-        *renumbered[vertex as usize].get_or_insert_with(|| {
-            *by_position.entry(cells.map(f32::to_bits)).or_insert_with(|| {
-                vertices.push((Vec3::from(cells) * block.grid.spacing as f32).into());
-                vertices.len() as u32 - 1
-            })
+    let mut by_position = FxHashMap::with_capacity_and_hasher(mesh.positions.len(), FxBuildHasher);
+    let mut is_used = vec![false; mesh.positions.len()];
+    mesh.triangles.as_flattened().iter().for_each(|vertex| is_used[*vertex as usize] = true);
+    let mut weld = |cells: [f32; 3]| {
+        *by_position.entry(cells.map(|cells| (cells * STEPS_PER_CELL) as i32)).or_insert_with(|| {
+            vertices.push((Vec3::from(cells) * block.grid.spacing as f32).into());
+            vertices.len() as u32 - 1
         })
     };
-    let triangles = mesh.triangles.iter().map(|triangle| triangle.map(&mut weld));
-    let triangles = triangles.filter(|[a, b, c]| a != b && b != c && c != a).collect();
-    Collider {
-        chunk: chunk_of(block),
-        origin: block.world_from_cells(DVec3::ZERO),
-        vertices,
-        triangles,
-    }
+    let renumbered: Vec<_> =
+        mesh.positions.iter().zip(is_used).map(|(cells, is_used)| if is_used { weld(*cells) } else { 0 }).collect();
+    let mut triangles: Vec<_> =
+        mesh.triangles.iter().map(|triangle| triangle.map(|vertex| renumbered[vertex as usize])).collect();
+    triangles.retain(|[a, b, c]| a != b && b != c && c != a);
+    Collider { chunk: chunk_of(block), origin: block.world_from_cells(DVec3::ZERO), vertices, triangles }
 }

@@ -88,14 +88,9 @@ impl Draft {
     /// Nothing is written unless the world is valid.
     pub fn save(mut self, folder: &Path, overrides: &[Override]) -> Result<World, Error> {
         // A folder that holds only `.git` and the like counts as empty.
-        let is_hidden =
-            |entry: &std::fs::DirEntry| entry.file_name().as_encoded_bytes().starts_with(b".");
-        if folder.read_dir().is_ok_and(|entries| entries.flatten().any(|entry| !is_hidden(&entry)))
-        {
-            return Err(Error::refused(
-                folder,
-                "the folder is not empty; a new world needs one of its own",
-            ));
+        let is_hidden = |entry: &std::fs::DirEntry| entry.file_name().as_encoded_bytes().starts_with(b".");
+        if folder.read_dir().is_ok_and(|entries| entries.flatten().any(|entry| !is_hidden(&entry))) {
+            return Err(Error::refused(folder, "the folder is not empty; a new world needs one of its own"));
         }
         let world = self.load(overrides)?;
         let mut files = self.files.contents.0;
@@ -104,13 +99,9 @@ impl Draft {
 
         let _folder = OutputFolder::create(folder)?;
         // The folder is a world only once world.toml is in it, so that goes last.
-        let files = files
-            .iter()
-            .map(|(name, bytes)| (name.as_str(), &bytes[..]))
-            .chain([(WORLD_FILE, description.as_bytes())]);
-        let staged = files.map(|(name, bytes)| {
-            StagedFile::write(&folder.join(name), |file| file.write_all(bytes))
-        });
+        let files =
+            files.iter().map(|(name, bytes)| (name.as_str(), &bytes[..])).chain([(WORLD_FILE, description.as_bytes())]);
+        let staged = files.map(|(name, bytes)| StagedFile::write(&folder.join(name), |file| file.write_all(bytes)));
         staged.collect::<Result<Vec<_>, _>>()?.into_iter().try_for_each(StagedFile::publish)?;
         Ok(world)
     }

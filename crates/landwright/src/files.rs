@@ -51,10 +51,7 @@ pub(crate) fn read_file(path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
         return Err(io::Error::other("not a plain file"));
     }
     if metadata.len() > max_bytes {
-        let cause = format!(
-            "{} bytes is too large; the limit for such a file is {max_bytes}",
-            metadata.len()
-        );
+        let cause = format!("{} bytes is too large; the limit for such a file is {max_bytes}", metadata.len());
         return Err(io::Error::new(io::ErrorKind::FileTooLarge, cause));
     }
     std::fs::read(path)

@@ -40,10 +40,7 @@ impl Scaling {
         if !spacing.iter().all(|metres| SPACINGS.contains(metres)) {
             return Err(Error::refused(
                 path,
-                format!(
-                    "a spacing of {} × {} m is outside 0.001 to 1,000,000 m",
-                    spacing[0], spacing[1]
-                ),
+                format!("a spacing of {} × {} m is outside 0.001 to 1,000,000 m", spacing[0], spacing[1]),
             ));
         }
         if range.is_some() && matches!(file.units, Units::Surveyed { .. }) {
@@ -56,13 +53,10 @@ impl Scaling {
         if range.is_none()
             && let Some((range, note)) = default_range(file, &scaling)
         {
-            notes.push(format!(
-                "{note} (change this with `--height-range`, or `height_range` in world.toml)"
-            ));
+            notes.push(format!("{note} (change this with `--height-range`, or `height_range` in world.toml)"));
             scaling.range = range;
         }
-        scaling.notes =
-            notes.into_iter().map(|note| format!("{}: {note}", path.display())).collect();
+        scaling.notes = notes.into_iter().map(|note| format!("{}: {note}", path.display())).collect();
         Ok(scaling)
     }
 
@@ -94,10 +88,7 @@ fn default_range(file: &HeightFile, scaling: &Scaling) -> Option<(Option<[f64; 2
         Units::Surveyed { .. } => return None,
         Units::Unknown if is_fraction || file.integer_range.is_some() => {}
         _ => {
-            return Some((
-                None,
-                format!("it names no units, so its values, {least} to {most}, were read as metres"),
-            ));
+            return Some((None, format!("it names no units, so its values, {least} to {most}, were read as metres")));
         }
     }
     let [lowest, highest] = file.integer_range.unwrap_or([0.0, 1.0]);
@@ -122,21 +113,14 @@ fn two_digits(value: f64) -> f64 {
 }
 
 /// Refuses a file that has an absurd height.
-pub fn check_limit(
-    path: &Path,
-    file: &HeightFile,
-    metres: impl Fn(f32) -> f64,
-) -> Result<(), Error> {
+pub fn check_limit(path: &Path, file: &HeightFile, metres: impl Fn(f32) -> f64) -> Result<(), Error> {
     let Some(index) = file.values.iter().position(|value| metres(*value).abs() > MAX_HEIGHT) else {
         return Ok(());
     };
-    let (column, row, height) =
-        (index % file.size[0], index / file.size[0], metres(file.values[index]));
+    let (column, row, height) = (index % file.size[0], index / file.size[0], metres(file.values[index]));
     Err(Error::refused(
         path,
-        format!(
-            "the height at column {column}, row {row} is {height:.3e} m, beyond the limit of ±{MAX_HEIGHT} m"
-        ),
+        format!("the height at column {column}, row {row} is {height:.3e} m, beyond the limit of ±{MAX_HEIGHT} m"),
     ))
 }
 

@@ -13,8 +13,7 @@ use crate::load::Decoded;
 use crate::{Draft, Error, Materials};
 
 /// What a splat map's channels become when they are not named.
-const DEFAULT_CHANNELS: [&str; 8] =
-    ["grass", "rock", "dirt", "sand", "snow", "forest", "gravel", "meadow"];
+const DEFAULT_CHANNELS: [&str; 8] = ["grass", "rock", "dirt", "sand", "snow", "forest", "gravel", "meadow"];
 
 /// A heightmap to import, and what goes with it. Whatever is left out gets a default and a note.
 #[derive(Clone, Debug, Default)]
@@ -62,11 +61,13 @@ impl Import {
         draft.notes.clone_from(&scaling.notes);
         if heights::is_8_bit(&file) {
             let step = (metres(1.0) - metres(0.0)).abs();
-            draft.notes.push(format!("{}: it has 8 bits, so steps of {step:.2} m; they were smoothed, by at most half a step", path.display()));
+            draft.notes.push(format!(
+                "{}: it has 8 bits, so steps of {step:.2} m; they were smoothed, by at most half a step",
+                path.display()
+            ));
         }
         let survey = look::Survey::new(&file, &scaling);
-        let mut text =
-            String::from("format = 1\nseed = 1\n\n[resolution]\nheight = 1.0\nsurface = 1.0\n");
+        let mut text = String::from("format = 1\nseed = 1\n\n[resolution]\nheight = 1.0\nsurface = 1.0\n");
         if let Some(level) = survey.sea_level() {
             draft.notes.push(format!(
                 "{}: much of it is at exactly 0 m, which was taken to be sea (`water.level`)",
@@ -89,15 +90,10 @@ impl Import {
     fn heightmap_layer(&self, name: &str, scaling: &Scaling) -> String {
         let [x, z] = scaling.spacing;
         let spacing = if x == z { format!("{x:?}") } else { format!("[{x:?}, {z:?}]") };
-        let mut text = format!(
-            "\n[[layer]]\nkind = \"heightmap\"\nname = \"ground\"\nfile = {}\n",
-            Value::from(name)
-        );
+        let mut text = format!("\n[[layer]]\nkind = \"heightmap\"\nname = \"ground\"\nfile = {}\n", Value::from(name));
         text += &format!("spacing = {spacing} # metres between columns and between rows\n");
         if let Some([low, high]) = scaling.range {
-            text += &format!(
-                "height_range = [{low:?}, {high:?}] # metres at the lowest and highest possible value\n"
-            );
+            text += &format!("height_range = [{low:?}, {high:?}] # metres at the lowest and highest possible value\n");
         }
         if let Some([columns, rows]) = self.size {
             text += &format!("size = [{columns}, {rows}]\n");
@@ -110,13 +106,9 @@ impl Import {
             return Ok(String::new());
         }
         let is_named = |name: &&str| {
-            self.splats
-                .iter()
-                .flat_map(|splat| &splat.materials)
-                .any(|own| own.eq_ignore_ascii_case(name))
+            self.splats.iter().flat_map(|splat| &splat.materials).any(|own| own.eq_ignore_ascii_case(name))
         };
-        let defaults =
-            DEFAULT_CHANNELS.into_iter().filter(|name| !is_named(name)).map(String::from);
+        let defaults = DEFAULT_CHANNELS.into_iter().filter(|name| !is_named(name)).map(String::from);
         let mut spare = defaults.chain((1..).map(|number| format!("splat{number}")));
         let (mut files, mut materials) = (Vec::new(), Vec::new());
         for SplatImage { file, materials: named } in &self.splats {
@@ -125,19 +117,12 @@ impl Import {
             if named.len() > channels {
                 return Err(Error::refused(
                     file,
-                    format!(
-                        "it has {channels} channels of weights, and {} materials are named",
-                        named.len()
-                    ),
+                    format!("it has {channels} channels of weights, and {} materials are named", named.len()),
                 ));
             }
             let own: Vec<_> = named.iter().cloned().chain(spare.by_ref()).take(channels).collect();
             if named.len() < channels {
-                draft.notes.push(format!(
-                    "{}: its channels were read as {}",
-                    file.display(),
-                    own.join(", ")
-                ));
+                draft.notes.push(format!("{}: its channels were read as {}", file.display(), own.join(", ")));
             }
             files.push(name);
             materials.extend(own);
@@ -147,8 +132,7 @@ impl Import {
             Value::from_iter(files),
             Value::from_iter(&materials)
         );
-        let mut known: Vec<_> =
-            Materials::default().list().iter().map(|material| material.name.clone()).collect();
+        let mut known: Vec<_> = Materials::default().list().iter().map(|material| material.name.clone()).collect();
         for name in materials {
             if !known.iter().any(|known| known.eq_ignore_ascii_case(&name)) {
                 text += &format!(

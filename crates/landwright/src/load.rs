@@ -16,10 +16,7 @@ pub use overrides::Override;
 use table::{Origin, Table};
 
 use crate::files::WORLD_FILE;
-use crate::{
-    Error, FileSource, MAX_COORDINATE, MAX_HEIGHT, Material, Materials, Settings, World,
-    linear_from_srgb,
-};
+use crate::{Error, FileSource, MAX_COORDINATE, MAX_HEIGHT, Material, Materials, Settings, World, linear_from_srgb};
 
 /// The version of `world.toml` that this program reads and writes.
 const FORMAT: u64 = 1;
@@ -39,11 +36,7 @@ struct Loader<'a> {
     world: World,
 }
 
-pub(crate) fn world(
-    files: &dyn FileSource,
-    overrides: &[Override],
-    decoded: Option<Decoded>,
-) -> Result<World, Error> {
+pub(crate) fn world(files: &dyn FileSource, overrides: &[Override], decoded: Option<Decoded>) -> Result<World, Error> {
     let path = files.locate(WORLD_FILE);
     let bytes = files.read(WORLD_FILE, MAX_WORLD_FILE_BYTES).map_err(Error::io(&path))?;
     let origin = Origin { path, text: &text::decode(&bytes), overrides };
@@ -79,9 +72,8 @@ pub(crate) fn world(
 
 /// The text of a valid `world.toml` with overrides written into it. Comments are kept.
 pub(crate) fn with_overrides(bytes: &[u8], overrides: &[Override]) -> Result<String, Error> {
-    let mut document = text::decode(bytes)
-        .parse::<DocumentMut>()
-        .map_err(|error| Error::refused(WORLD_FILE, error.message()))?;
+    let mut document =
+        text::decode(bytes).parse::<DocumentMut>().map_err(|error| Error::refused(WORLD_FILE, error.message()))?;
     overrides.iter().try_for_each(|change| change.apply(&mut document))?;
     Ok(document.to_string())
 }
@@ -107,14 +99,11 @@ fn parse(origin: &Origin) -> Result<toml_edit::Table, Error> {
 fn check_format(root: &Table) -> Result<(), Error> {
     match root.whole("format", 1..=u64::MAX)? {
         Some(FORMAT) => Ok(()),
-        Some(newer) => Err(root.error(
-            "format",
-            format!("format {newer} is newer than this Landwright, which reads format {FORMAT}"),
-        )),
-        None => Err(root.error(
-            "format",
-            format!("`format = {FORMAT}` is missing; it goes above the first table"),
-        )),
+        Some(newer) => {
+            Err(root
+                .error("format", format!("format {newer} is newer than this Landwright, which reads format {FORMAT}")))
+        }
+        None => Err(root.error("format", format!("`format = {FORMAT}` is missing; it goes above the first table"))),
     }
 }
 
@@ -130,10 +119,7 @@ fn read_settings(root: &Table, materials: &Materials) -> Result<Settings, Error>
             .unwrap_or_default(),
         base_material: material(root, "material", materials)?.unwrap_or(0),
         water_level: root.section("water", &["level"])?.number("level", HEIGHTS)?,
-        agent_slope: root
-            .section("agent", &["slope"])?
-            .number("slope", 0.0..=90.0)?
-            .unwrap_or(45.0),
+        agent_slope: root.section("agent", &["slope"])?.number("slope", 0.0..=90.0)?.unwrap_or(45.0),
     })
 }
 
@@ -141,18 +127,12 @@ fn read_materials(root: &Table) -> Result<Materials, Error> {
     let (mut materials, all) = (Materials::default(), root.table("materials")?);
     for name in all.keys() {
         let table = all.section(name, &["colour"])?;
-        let colour = table
-            .required("colour", Table::text)?
-            .strip_prefix('#')
-            .filter(|digits| digits.len() == 6);
+        let colour = table.required("colour", Table::text)?.strip_prefix('#').filter(|digits| digits.len() == 6);
         let colour = colour.and_then(|digits| u32::from_str_radix(digits, 16).ok());
-        let colour = colour
-            .ok_or_else(|| table.error("colour", "`colour` must be written like \"#7a9a52\""))?;
+        let colour = colour.ok_or_else(|| table.error("colour", "`colour` must be written like \"#7a9a52\""))?;
         materials
             .define(Material { name: name.into(), colour: linear_from_srgb(colour) })
-            .ok_or_else(|| {
-                all.error(name, format!("a world can have at most {} materials", Materials::LIMIT))
-            })?;
+            .ok_or_else(|| all.error(name, format!("a world can have at most {} materials", Materials::LIMIT)))?;
     }
     Ok(materials)
 }
@@ -161,15 +141,9 @@ fn material(table: &Table, key: &str, materials: &Materials) -> Result<Option<Ma
     table.text(key)?.map(|name| material_named(table, key, name, materials)).transpose()
 }
 
-fn material_named(
-    table: &Table,
-    key: &str,
-    name: &str,
-    materials: &Materials,
-) -> Result<MaterialId, Error> {
+fn material_named(table: &Table, key: &str, name: &str, materials: &Materials) -> Result<MaterialId, Error> {
     materials.find(name).ok_or_else(|| {
-        let known: Vec<_> =
-            materials.list().iter().map(|material| material.name.as_str()).collect();
+        let known: Vec<_> = materials.list().iter().map(|material| material.name.as_str()).collect();
         table.error(
             key,
             format!(

@@ -16,9 +16,7 @@ pub struct OutputFolder {
 impl OutputFolder {
     /// Makes the folder and its parents, where they are missing.
     pub fn create(path: &Path) -> Result<Self, Error> {
-        let missing = path
-            .ancestors()
-            .take_while(|folder| !folder.as_os_str().is_empty() && !folder.exists());
+        let missing = path.ancestors().take_while(|folder| !folder.as_os_str().is_empty() && !folder.exists());
         let folder = Self { made: missing.map(Path::to_owned).collect() };
         if path.is_file() {
             return Err(Error::refused(path, "it is a file, and a folder is needed"));
@@ -45,10 +43,7 @@ pub struct StagedFile {
 
 impl StagedFile {
     /// Writes what is to become `path`, making its folder if need be.
-    pub fn write(
-        path: &Path,
-        contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    ) -> Result<Self, Error> {
+    pub fn write(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Self, Error> {
         let parent = path.parent().unwrap_or(Path::new(""));
         let folder = OutputFolder::create(parent)?;
         let stage = || {

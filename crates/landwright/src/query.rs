@@ -59,20 +59,11 @@ impl World {
     ///
     /// The time grows with the distance crossed, so limit it in an endless world.
     pub fn raycast(&self, origin: DVec3, direction: DVec3, max_distance: f64) -> Option<Hit> {
-        let ray = Ray {
-            origin,
-            direction: direction
-                .try_normalize()
-                .filter(|_| origin.is_finite() && max_distance >= 0.0)?,
-        };
+        let ray =
+            Ray { origin, direction: direction.try_normalize().filter(|_| origin.is_finite() && max_distance >= 0.0)? };
         let cell = self.cell_size(0);
-        let area = self
-            .field
-            .extent()
-            .padded(2.0 * cell)
-            .intersection(Rect::around(DVec2::ZERO, MAX_COORDINATE));
-        let (mut near, end) =
-            ray.clip(Aabb { rect: area, span: Span { low: -SKY, high: SKY } }, max_distance)?;
+        let area = self.field.extent().padded(2.0 * cell).intersection(Rect::around(DVec2::ZERO, MAX_COORDINATE));
+        let (mut near, end) = ray.clip(Aabb { rect: area, span: Span { low: -SKY, high: SKY } }, max_distance)?;
         let metres_per_cell = cell / ray.direction.xz().abs().max_element();
         loop {
             let stretch = |cells: usize| {
@@ -81,8 +72,7 @@ impl World {
             };
             let stray = self.field.stray_cells(stretch(STEP_CELLS).1.rect, cell);
             let (far, bounds) = stretch(STEP_CELLS.min(MAX_BLOCK_SIDE - 5 - 2 * stray));
-            if let Some(crossing) =
-                self.first_crossing(ray, bounds, stray).filter(|crossing| crossing.distance <= far)
+            if let Some(crossing) = self.first_crossing(ray, bounds, stray).filter(|crossing| crossing.distance <= far)
             {
                 return Some(self.painted(crossing));
             }
@@ -112,11 +102,7 @@ impl World {
         let mut best: Option<Crossing> = None;
         for block in blocks {
             let passed = |best: &Crossing| {
-                block
-                    .span()
-                    .padded(reach)
-                    .intersection(Aabb::between(ray.origin, best.position).span)
-                    .is_empty()
+                block.span().padded(reach).intersection(Aabb::between(ray.origin, best.position).span).is_empty()
             };
             if best.as_ref().is_some_and(passed) {
                 break;
@@ -132,11 +118,8 @@ impl World {
 
     fn crossing_in(&self, bench: &Workbench, ray: Ray) -> Option<Crossing> {
         let (block, mesh) = (bench.samples.block(), &bench.mesh);
-        let positions: Vec<_> = mesh
-            .positions
-            .iter()
-            .map(|cells| block.world_from_cells(Vec3::from(*cells).as_dvec3()))
-            .collect();
+        let positions: Vec<_> =
+            mesh.positions.iter().map(|cells| block.world_from_cells(Vec3::from(*cells).as_dvec3())).collect();
         let projected: Vec<_> = positions.iter().map(ray.projection()).collect();
         let crossings = mesh.triangles.iter().filter_map(|triangle| {
             let vertices = triangle.map(|vertex| vertex as usize);
@@ -146,22 +129,14 @@ impl World {
             let distance = (position - ray.origin).dot(ray.direction);
             (distance >= 0.0).then(|| (distance, position, (b - a).cross(c - a), vertices, shares))
         });
-        let (distance, position, normal, vertices, shares) =
-            crossings.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        let (distance, position, normal, vertices, shares) = crossings.min_by(|a, b| a.0.total_cmp(&b.0))?;
 
-        let mut point =
-            bench.surface_point(self.settings.placement, vertices[shares.max_position()]);
+        let mut point = bench.surface_point(self.settings.placement, vertices[shares.max_position()]);
         if self.settings.placement == Placement::Smooth {
-            let uprightness =
-                Vec3::from(vertices.map(|vertex| mesh.normals[vertex][1])).dot(shares.as_vec3());
+            let uprightness = Vec3::from(vertices.map(|vertex| mesh.normals[vertex][1])).dot(shares.as_vec3());
             point = SurfacePoint { position, uprightness, ..point };
         }
-        Some(Crossing {
-            distance,
-            position,
-            normal: normal.normalize_or(DVec3::Y).as_vec3(),
-            point,
-        })
+        Some(Crossing { distance, position, normal: normal.normalize_or(DVec3::Y).as_vec3(), point })
     }
 
     fn painted(&self, Crossing { position, normal, point, .. }: Crossing) -> Hit {
@@ -178,9 +153,7 @@ impl Ray {
     /// The distances between which it is inside `bounds`.
     fn clip(&self, Aabb { rect, span }: Aabb, max_distance: f64) -> Option<(f64, f64)> {
         let (mut near, mut far) = (0.0_f64, max_distance);
-        for (axis, low, high) in
-            [(0, rect.min.x, rect.max.x), (1, span.low, span.high), (2, rect.min.y, rect.max.y)]
-        {
+        for (axis, low, high) in [(0, rect.min.x, rect.max.x), (1, span.low, span.high), (2, rect.min.y, rect.max.y)] {
             let (origin, step) = (self.origin[axis], self.direction[axis]);
             if step != 0.0 && low <= high {
                 let (a, b) = ((low - origin) / step, (high - origin) / step);

@@ -42,16 +42,12 @@ impl Region {
 
     /// The area of its cells.
     pub fn area(&self) -> Rect {
-        Rect {
-            min: self.min.as_dvec2() * self.cell_size,
-            max: self.max.as_dvec2() * self.cell_size,
-        }
+        Rect { min: self.min.as_dvec2() * self.cell_size, max: self.max.as_dvec2() * self.cell_size }
     }
 
     /// How many squares of `side` cells it touches along x and z. Squares start at the origin.
     pub fn square_counts(&self, side: usize) -> [u64; 2] {
-        let (first, end) =
-            (self.first_square(side), (self.max - 1).div_euclid(I64Vec2::splat(side as i64)) + 1);
+        let (first, end) = (self.first_square(side), (self.max - 1).div_euclid(I64Vec2::splat(side as i64)) + 1);
         if self.min.cmplt(self.max).all() { (end - first).as_u64vec2().into() } else { [0; 2] }
     }
 

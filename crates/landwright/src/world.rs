@@ -63,10 +63,7 @@ impl World {
             _ => return Import::new(path).draft()?.open(overrides),
         };
         if !folder.join(WORLD_FILE).exists() {
-            return Err(Error::refused(
-                folder,
-                "not a world, since it has no world.toml; `landwright new` makes one",
-            ));
+            return Err(Error::refused(folder, "not a world, since it has no world.toml; `landwright new` makes one"));
         }
         Self::load(&Folder(folder.into()), overrides)
     }

@@ -6,10 +6,7 @@ use crate::{Desk, EVERYTHING, messages, terrain_triangles};
 
 fn assert_open_only_at_border(triangles: Vec<[DVec3; 3]>, corners: [f64; 4], cell: f64) {
     let (edges, area) = (open_edges(triangles), Rect::from_corners(corners));
-    let inner = edges
-        .iter()
-        .flatten()
-        .find(|point| area.depth_of(DVec2::new(point.x, point.z)).abs() > 1.5 * cell);
+    let inner = edges.iter().flatten().find(|point| area.depth_of(DVec2::new(point.x, point.z)).abs() > 1.5 * cell);
     assert!(!edges.is_empty() && inner.is_none(), "open at {inner:?}");
 }
 
@@ -17,17 +14,14 @@ fn assert_open_only_at_border(triangles: Vec<[DVec3; 3]>, corners: [f64; 4], cel
 fn the_main_job_writes_a_terrain_and_a_picture() {
     let desk = Desk::new();
     desk.ok("new island --example highlands");
-    assert!(
-        desk.ok("build island -o out").contains("finest level within about 2 million triangles")
-    );
+    assert!(desk.ok("build island -o out").contains("finest level within about 2 million triangles"));
     assert_eq!(desk.list("out"), ["build.json", "overview.png", "terrain.glb"]);
     let count = terrain_triangles(&desk.path("out/terrain.glb")).len();
     assert!((1_000_000..2_300_000).contains(&count), "{count} triangles");
 
     let picture = desk.picture("out/overview.png");
     let share = |test: fn([u8; 4]) -> bool| {
-        picture.pixels().filter(|pixel| test(pixel.0)).count() as f64
-            / picture.pixels().len() as f64
+        picture.pixels().filter(|pixel| test(pixel.0)).count() as f64 / picture.pixels().len() as f64
     };
     assert!(share(|[r, g, b, _]| b > g && g > r + 20) > 0.2, "there is no sea");
     assert!(share(|[r, g, b, _]| g > r && g > b + 20) > 0.15, "there is no land");
@@ -40,9 +34,7 @@ fn a_glb_is_watertight_at_any_cell_size_and_distance() {
     for (cell, [x, z]) in [(1.0, [0.0, 0.0]), (0.7, [0.0, 0.0]), (1.3, [1e7, -1e7])] {
         let corners = [x - 60.0, z - 60.0, x + 140.0, z + 50.0];
         let region = corners.map(|metres| metres.to_string()).join(",");
-        desk.ok(&format!(
-            "build world -o out --lod 0 --region {region} --set resolution.height={cell}"
-        ));
+        desk.ok(&format!("build world -o out --lod 0 --region {region} --set resolution.height={cell}"));
         assert_open_only_at_border(terrain_triangles(&desk.path("out/terrain.glb")), corners, cell);
     }
 }
@@ -54,18 +46,14 @@ fn threads_and_instruction_sets_give_the_same_bytes() {
         { kind = "splat", files = "a.png", materials = "snow", rect = [0, 0, 50, 50] },
         { kind = "colour", file = "a.png", rect = [-50, 0, 0, 50] },]"#;
     desk.write("world/world.toml", format!("{}{images}", EVERYTHING.trim_end_matches(']')));
-    image::GrayImage::from_fn(30, 30, |x, y| [(x * y % 200) as u8].into())
-        .save(desk.path("world/a.png"))
-        .unwrap();
+    image::GrayImage::from_fn(30, 30, |x, y| [(x * y % 200) as u8].into()).save(desk.path("world/a.png")).unwrap();
     let build = |level: &str, threads: usize| {
         let run = |line: &str| {
             let output = desk.command(line).env("LANDWRIGHT_SIMD", level).output().unwrap();
             messages(&output, 0);
             String::from_utf8(output.stdout).unwrap()
         };
-        assert!(
-            run("check world --json --region 0,0,9,9").contains(&format!("\"simd\":\"{level}\""))
-        );
+        assert!(run("check world --json --region 0,0,9,9").contains(&format!("\"simd\":\"{level}\"")));
         run(&format!("build world -o out --region -70,-70,70,70 --threads {threads}"));
         [desk.read("out/terrain.glb"), desk.read("out/overview.png")]
     };
@@ -103,10 +91,7 @@ fn check_predicts_the_build() {
     desk.ok("build world -o out --region -300,0,300,500");
     let triangles = terrain_triangles(&desk.path("out/terrain.glb")).len();
     for (key, actual) in [("triangles", triangles), ("bytes", desk.read("out/terrain.glb").len())] {
-        assert!(
-            (cost[key].as_f64().unwrap() / actual as f64 - 1.0).abs() < 0.15,
-            "{cost} against {actual} {key}"
-        );
+        assert!((cost[key].as_f64().unwrap() / actual as f64 - 1.0).abs() < 0.15, "{cost} against {actual} {key}");
     }
 }
 
@@ -125,8 +110,7 @@ fn the_map_is_north_up_with_water_and_clear_voids() {
     );
     desk.ok("map world -o map.png --size 100");
     let map = desk.picture("map.png");
-    let [snow, water, grass, void] =
-        [(25, 25), (85, 25), (25, 75), (75, 75)].map(|(x, y)| map.get_pixel(x, y).0);
+    let [snow, water, grass, void] = [(25, 25), (85, 25), (25, 75), (75, 75)].map(|(x, y)| map.get_pixel(x, y).0);
     assert!(snow.iter().all(|channel| *channel > 200), "{snow:?}");
     assert!(water[2] > water[0] + 40 && grass[1] > grass[2] + 40, "{water:?}, {grass:?}");
     assert_eq!(void[3], 0);

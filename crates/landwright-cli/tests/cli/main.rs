@@ -75,11 +75,7 @@ impl Desk {
     fn json(&self, line: &str, input: &[u8]) -> Vec<Value> {
         let output = self.run(line, input);
         messages(&output, 0);
-        String::from_utf8(output.stdout)
-            .unwrap()
-            .lines()
-            .map(|line| serde_json::from_str(line).unwrap())
-            .collect()
+        String::from_utf8(output.stdout).unwrap().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
 
     fn probe(&self, world: &str, points: &[[f64; 2]]) -> Vec<Value> {
@@ -109,27 +105,17 @@ fn terrain_triangles(path: &Path) -> Vec<[DVec3; 3]> {
     let file = gltf::Gltf::open(path).unwrap();
     // Read again for the translations, which that reader rounds to f32.
     let document: Value =
-        serde_json::from_slice(&gltf::Glb::from_slice(&std::fs::read(path).unwrap()).unwrap().json)
-            .unwrap();
+        serde_json::from_slice(&gltf::Glb::from_slice(&std::fs::read(path).unwrap()).unwrap().json).unwrap();
     let mut triangles = Vec::new();
     for node in file.nodes().filter(|node| node.name().unwrap().starts_with("terrain")) {
         let origin =
-            DVec3::from([0, 1, 2].map(|axis| {
-                document["nodes"][node.index()]["translation"][axis].as_f64().unwrap()
-            }));
+            DVec3::from([0, 1, 2].map(|axis| document["nodes"][node.index()]["translation"][axis].as_f64().unwrap()));
         for primitive in node.mesh().unwrap().primitives() {
             let reader = primitive.reader(|_| file.blob.as_deref());
-            let positions: Vec<_> = reader
-                .read_positions()
-                .unwrap()
-                .map(|position| origin + Vec3::from(position).as_dvec3())
-                .collect();
-            let corners: Vec<_> = reader
-                .read_indices()
-                .unwrap()
-                .into_u32()
-                .map(|index| positions[index as usize])
-                .collect();
+            let positions: Vec<_> =
+                reader.read_positions().unwrap().map(|position| origin + Vec3::from(position).as_dvec3()).collect();
+            let corners: Vec<_> =
+                reader.read_indices().unwrap().into_u32().map(|index| positions[index as usize]).collect();
             triangles.extend(corners.as_chunks::<3>().0);
         }
     }

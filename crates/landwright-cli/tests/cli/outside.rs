@@ -9,8 +9,7 @@ use crate::{Desk, EVERYTHING, messages, terrain_triangles};
 
 /// A desk with a copy of each real heightmap, and what they hold.
 fn real_heightmaps() -> (Desk, serde_json::Map<String, Value>) {
-    let (desk, folder) =
-        (Desk::new(), Path::new(&std::env::var_os("LANDWRIGHT_DATA").unwrap()).join("heightmaps"));
+    let (desk, folder) = (Desk::new(), Path::new(&std::env::var_os("LANDWRIGHT_DATA").unwrap()).join("heightmaps"));
     let truth: serde_json::Map<_, _> =
         serde_json::from_slice(&std::fs::read(folder.join("truth.json")).unwrap()).unwrap();
     truth.keys().for_each(|name| desk.write(name, std::fs::read(folder.join(name)).unwrap()));
@@ -20,9 +19,8 @@ fn real_heightmaps() -> (Desk, serde_json::Map<String, Value>) {
 /// Metres between a file's samples, from the extent that `check` reports.
 fn spacing(desk: &Desk, world: &str, truth: &Value) -> [f64; 2] {
     let extent = &desk.json(&format!("check {world} --json"), b"")[0]["extent"];
-    [(2, "width"), (3, "height")].map(|(corner, key)| {
-        extent[corner].as_f64().unwrap() / (truth[key].as_f64().unwrap() - 1.0)
-    })
+    [(2, "width"), (3, "height")]
+        .map(|(corner, key)| extent[corner].as_f64().unwrap() / (truth[key].as_f64().unwrap() - 1.0))
 }
 
 #[test]
@@ -59,11 +57,7 @@ fn mount_washington_is_in_the_south_east() {
     let triangles = terrain_triangles(&desk.path("out/terrain.glb"));
     let summit = triangles.iter().flatten().max_by(|a, b| a.y.total_cmp(&b.y)).unwrap();
     // At 44.2706° N, 71.3033° W, in a tile that is 79.5 km wide and 111.1 km long.
-    assert!(
-        (summit.x - 0.6967 * 79_500.0).abs() < 300.0
-            && (summit.z - 0.7294 * 111_100.0).abs() < 300.0,
-        "{summit}"
-    );
+    assert!((summit.x - 0.6967 * 79_500.0).abs() < 300.0 && (summit.z - 0.7294 * 111_100.0).abs() < 300.0, "{summit}");
     assert!((1850.0..1917.0).contains(&summit.y) && triangles.len() < 2_200_000);
 }
 
@@ -84,19 +78,13 @@ fn what_gdal_writes_gives_the_same_ground() {
     ];
     for name in ["dem_squared.tif", "hugo_site.asc", "N44W072.hgt"] {
         let [dx, dz] = spacing(&desk, name, &truths[name]);
-        let points: Vec<_> =
-            (0..55).map(|step| [f64::from(step * 29 % 76) * dx, f64::from(step) * dz]).collect();
+        let points: Vec<_> = (0..55).map(|step| [f64::from(step * 29 % 76) * dx, f64::from(step) * dz]).collect();
         let expected = desk.heights(name, &points);
         for variant in variants {
             let (file, options) = variant.split_once(' ').unwrap_or((variant, ""));
             let mut gdal = Command::new("gdal_translate");
             messages(
-                &gdal
-                    .args(options.split_whitespace())
-                    .args([name, file])
-                    .current_dir(desk.path("."))
-                    .output()
-                    .unwrap(),
+                &gdal.args(options.split_whitespace()).args([name, file]).current_dir(desk.path(".")).output().unwrap(),
                 0,
             );
             for (found, expected) in desk.heights(file, &points).into_iter().zip(&expected) {

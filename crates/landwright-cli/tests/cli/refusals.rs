@@ -20,9 +20,7 @@ fn assert_refused(desk: &Desk, world: &str, words: &[&str]) {
 #[test]
 fn bad_heightmaps_are_named_with_the_cause() {
     let desk = Desk::new();
-    image::GrayImage::from_fn(64, 64, |x, y| [(x * y) as u8].into())
-        .save(desk.path("good.png"))
-        .unwrap();
+    image::GrayImage::from_fn(64, 64, |x, y| [(x * y) as u8].into()).save(desk.path("good.png")).unwrap();
     let good = desk.read("good.png");
     for (name, bytes, cause) in [
         ("cut.png", &good[..good.len() / 2], "truncated"),
@@ -45,14 +43,8 @@ fn bad_heightmaps_are_named_with_the_cause() {
 fn a_broken_world_is_named_with_the_line() {
     let desk = Desk::new();
     for (text, words) in [
-        (
-            "format = 1\n[[layer]]\nkind = 'heightmap'\nfile = 'gone.png'",
-            ["world.toml:4:8", "gone.png"],
-        ),
-        (
-            "format = 1\n<<<<<<< HEAD\nseed = 1\n=======\nseed = 2\n>>>>>>> b",
-            ["world.toml:2:1", "merge conflict"],
-        ),
+        ("format = 1\n[[layer]]\nkind = 'heightmap'\nfile = 'gone.png'", ["world.toml:4:8", "gone.png"]),
+        ("format = 1\n<<<<<<< HEAD\nseed = 1\n=======\nseed = 2\n>>>>>>> b", ["world.toml:2:1", "merge conflict"]),
         ("format = 1\n[resolution]\nhieght = 2", ["world.toml:3:1", "did you mean `height`?"]),
     ] {
         desk.write("world/world.toml", text);
@@ -65,13 +57,8 @@ fn a_broken_world_is_named_with_the_line() {
 #[test]
 fn a_region_without_ground_writes_nothing() {
     let desk = Desk::new();
-    desk.write(
-        "world/world.toml",
-        "format = 1\nlayer = [{ kind = 'flat', mask.circle = [0, 0, 100] }]",
-    );
-    assert!(
-        desk.refused("build world -o out --region 200,200,300,300").contains("outside the world")
-    );
+    desk.write("world/world.toml", "format = 1\nlayer = [{ kind = 'flat', mask.circle = [0, 0, 100] }]");
+    assert!(desk.refused("build world -o out --region 200,200,300,300").contains("outside the world"));
     assert!(desk.refused("build world -o out --region 90,90,99,99").contains("no ground"));
     assert_eq!(desk.list("."), ["world"]);
 }
@@ -84,10 +71,7 @@ fn nobody_s_files_are_overwritten() {
     assert!(desk.refused("new mine").contains("not empty"));
     assert!(desk.refused("build world -o mine").contains("terrain.glb"));
     assert!(desk.refused("map world -o mine/terrain.glb").contains(".png"));
-    assert_eq!(
-        (desk.list("mine").len(), desk.read("mine/terrain.glb")),
-        (1, b"a week of work".into())
-    );
+    assert_eq!((desk.list("mine").len(), desk.read("mine/terrain.glb")), (1, b"a week of work".into()));
 
     image::GrayImage::new(8, 8).save(desk.path("source.png")).unwrap();
     let source = desk.read("source.png");

@@ -69,10 +69,8 @@ fn probe_reads_points_however_they_are_saved() {
 fn probe_answers_each_line_before_the_next_is_sent() {
     let desk = Desk::new();
     desk.ok("new world");
-    let mut child =
-        desk.command("probe world").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    let (mut input, mut answers) =
-        (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+    let mut child = desk.command("probe world").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let (mut input, mut answers) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
     for x in [1, 2] {
         input.write_all(format!("{x} 5\n").as_bytes()).unwrap();
         assert!(answers.next().unwrap().unwrap().starts_with(&format!("{{\"x\":{x}.0,")));

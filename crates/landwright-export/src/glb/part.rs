@@ -9,6 +9,9 @@ use rayon::prelude::*;
 
 use super::NODE_CELLS;
 
+/// 1.5 × 2^52: adding this many steps and taking them away again leaves a whole number of steps.
+const ROUNDER: f64 = 6_755_399_441_055_744.0;
+
 #[derive(Default)]
 pub struct Part {
     pub name: String,
@@ -38,9 +41,7 @@ impl Part {
         let mut cubes: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for chunk in world.meshes(square).collect::<Vec<_>>() {
             cubes
-                .entry(
-                    chunk.chunk().map(|index| index.div_euclid((NODE_CELLS / CHUNK_CELLS) as i64)),
-                )
+                .entry(chunk.chunk().map(|index| index.div_euclid((NODE_CELLS / CHUNK_CELLS) as i64)))
                 .or_default()
                 .push(chunk);
         }
@@ -69,9 +70,8 @@ impl Part {
 
     /// The least and greatest position.
     pub fn bounds(&self) -> [[f32; 3]; 2] {
-        let widen = |[min, max]: [Vec3; 2], position: &[f32; 3]| {
-            [min.min((*position).into()), max.max((*position).into())]
-        };
+        let widen =
+            |[min, max]: [Vec3; 2], position: &[f32; 3]| [min.min((*position).into()), max.max((*position).into())];
         self.positions.iter().fold([Vec3::INFINITY, Vec3::NEG_INFINITY], widen).map(Vec3::into)
     }
 
@@ -79,23 +79,28 @@ impl Part {
         // Positions are rounded to a power of two that f32 holds across a node. Origin plus position
         // is then exact, so nodes meet bit for bit at any cell size.
         let cell = chunks[0].cell_size();
-        let step =
-            f64::from_bits(cell.to_bits() & f64::INFINITY.to_bits()) / f64::from(STEPS_PER_CELL);
-        let rounded = |metres: DVec3, step: f64| (metres / step + 0.5).floor() * step;
-        let origin = rounded(
-            DVec3::from(index.map(|i| i as f64)) * NODE_CELLS as f64 * cell,
-            step * f64::from(STEPS_PER_CELL) * 16.0,
-        );
+        let step = f64::from_bits(cell.to_bits() & f64::INFINITY.to_bits()) / f64::from(STEPS_PER_CELL);
+        let rounded = |metres: DVec3, step: f64| (metres + step * ROUNDER) - step * ROUNDER;
+        let corner = DVec3::from(index.map(|i| i as f64)) * NODE_CELLS as f64 * cell;
+        let origin = rounded(corner, step * f64::from(STEPS_PER_CELL) * 16.0);
 
         let [x, y, z] = index;
-        let mut part = Self { name: format!("terrain_{x}_{y}_{z}"), origin, ..Self::default() };
-        let mut indices =
-            Vec::with_capacity(chunks.iter().map(|chunk| 3 * chunk.mesh.triangles.len()).sum());
+        let vertices = chunks.iter().map(|chunk| chunk.mesh.positions.len()).sum();
+        let mut part = Self {
+            name: format!("terrain_{x}_{y}_{z}"),
+            origin,
+            positions: Vec::with_capacity(vertices),
+            normals: Vec::with_capacity(vertices),
+            colours: Vec::with_capacity(vertices),
+            materials: Vec::with_capacity(vertices),
+            weights: Vec::with_capacity(vertices),
+            indices: Indices::default(),
+        };
+        let mut indices = Vec::with_capacity(chunks.iter().map(|chunk| 3 * chunk.mesh.triangles.len()).sum());
         for chunk in chunks {
             let vertices = 0..chunk.mesh.positions.len() as u32;
-            let positions: Vec<[f32; 3]> = vertices
-                .map(|vertex| (rounded(chunk.position(vertex), step) - origin).as_vec3().into())
-                .collect();
+            let positions: Vec<[f32; 3]> =
+                vertices.map(|vertex| (rounded(chunk.position(vertex), step) - origin).as_vec3().into()).collect();
             let mut renumbered = vec![u32::MAX; positions.len()];
             for triangle in &chunk.mesh.triangles {
                 let [a, b, c] = triangle.map(|vertex| positions[vertex as usize]);
@@ -124,9 +129,7 @@ impl Part {
         let surface = &chunk.surfaces[vertex];
         self.positions.push(position);
         self.normals.push(chunk.mesh.normals[vertex]);
-        self.colours.push(
-            (world.materials().colour(surface).extend(1.0) * 65535.0 + 0.5).as_u16vec4().into(),
-        );
+        self.colours.push((world.materials().colour(surface).extend(1.0) * 65535.0 + 0.5).as_u16vec4().into());
         self.materials.push(surface.materials);
         self.weights.push(surface.weights);
     }

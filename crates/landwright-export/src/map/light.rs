@@ -26,26 +26,18 @@ pub struct Lighting {
 impl Lighting {
     /// Ground below `water_level` takes its shadows on the water.
     pub fn new(relief: &Relief, water_level: f32) -> Self {
-        let is_dry =
-            |index: &usize| relief.tops[*index].is_some_and(|top| top.height >= water_level);
-        let slopes = (0..relief.tops.len())
-            .step_by(17)
-            .filter(is_dry)
-            .map(|index| relief.gradient(index).length().min(2.0));
-        let (count, total) =
-            slopes.fold((1.0, 1e-3), |(count, total), slope| (count + 1.0, total + slope));
+        let is_dry = |index: &usize| relief.tops[*index].is_some_and(|top| top.height >= water_level);
+        let slopes =
+            (0..relief.tops.len()).step_by(17).filter(is_dry).map(|index| relief.gradient(index).length().min(2.0));
+        let (count, total) = slopes.fold((1.0, 1e-3), |(count, total), slope| (count + 1.0, total + slope));
         let exaggeration = (WANTED_SLOPE * count / total).clamp(1.0, MOST_EXAGGERATION);
 
         // In pixels, and NaN where there is no ground.
         let scale = exaggeration / relief.grid.spacing as f32;
-        let heights: Vec<_> = relief
-            .tops
-            .iter()
-            .map(|top| top.map_or(f32::NAN, |top| max(top.height, water_level) * scale))
-            .collect();
+        let heights: Vec<_> =
+            relief.tops.iter().map(|top| top.map_or(f32::NAN, |top| max(top.height, water_level) * scale)).collect();
         let width = relief.grid.size[0];
-        let (sunlit, hollowness) =
-            rayon::join(|| cast_shadows(&heights, width), || find_hollows(&heights, width));
+        let (sunlit, hollowness) = rayon::join(|| cast_shadows(&heights, width), || find_hollows(&heights, width));
         Self { exaggeration, sunlit, hollowness }
     }
 
@@ -59,8 +51,7 @@ impl Lighting {
         // Light wraps a little past the terminator, so that far slopes keep their shape.
         let facing = max(0.9 * normal.dot(SUN) + 0.1, 0.0);
         let openness = (1.0 - 1.3 * self.hollowness[index]).clamp(0.45, 1.35);
-        SUNLIGHT * facing * (0.35 + 0.65 * self.sunlit[index])
-            + SKYLIGHT * openness * (0.55 + 0.45 * normal.y)
+        SUNLIGHT * facing * (0.35 + 0.65 * self.sunlit[index]) + SKYLIGHT * openness * (0.55 + 0.45 * normal.y)
     }
 }
 
@@ -83,38 +74,20 @@ fn cast_shadows(heights: &[f32], width: usize) -> Vec<f32> {
 
 /// Compares each pixel with pairs of others around it, near and far.
 fn find_hollows(heights: &[f32], width: usize) -> Vec<f32> {
-    const PAIRS: [(isize, usize); 12] = [
-        (2, 0),
-        (0, 2),
-        (3, 3),
-        (-3, 3),
-        (7, 2),
-        (-2, 7),
-        (6, 10),
-        (-10, 6),
-        (18, 3),
-        (-3, 18),
-        (19, 21),
-        (-21, 19),
-    ];
+    const PAIRS: [(isize, usize); 12] =
+        [(2, 0), (0, 2), (3, 3), (-3, 3), (7, 2), (-2, 7), (6, 10), (-10, 6), (18, 3), (-3, 18), (19, 21), (-21, 19)];
     let rows = heights.len() / width;
     let mut hollowness = vec![0.0; heights.len()];
     for (row, hollowness) in hollowness.chunks_exact_mut(width).enumerate() {
-        for (across, down) in
-            PAIRS.into_iter().filter(|(_, down)| row >= *down && row + down < rows)
-        {
+        for (across, down) in PAIRS.into_iter().filter(|(_, down)| row >= *down && row + down < rows) {
             let (margin, weight) = (
                 across.unsigned_abs(),
                 2.0 / (PAIRS.len() as f32 * (across.pow(2) as f32 + down.pow(2) as f32).sqrt()),
             );
             let Some(count) = width.checked_sub(2 * margin) else { continue };
-            let run = |row: usize, shift| {
-                &heights[(row * width + margin).wrapping_add_signed(shift)..][..count]
-            };
-            let triples =
-                run(row, 0).iter().zip(run(row - down, -across)).zip(run(row + down, across));
-            for (hollowness, ((own, before), after)) in hollowness[margin..].iter_mut().zip(triples)
-            {
+            let run = |row: usize, shift| &heights[(row * width + margin).wrapping_add_signed(shift)..][..count];
+            let triples = run(row, 0).iter().zip(run(row - down, -across)).zip(run(row + down, across));
+            for (hollowness, ((own, before), after)) in hollowness[margin..].iter_mut().zip(triples) {
                 let dip = (0.5 * (before + after) - own) * weight;
                 *hollowness += if dip.is_nan() { 0.0 } else { dip.clamp(-0.08, 0.08) };
             }

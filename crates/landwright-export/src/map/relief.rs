@@ -17,18 +17,14 @@ impl Relief {
     pub fn sample(world: &World, grid: Grid) -> Self {
         let mut tops = vec![None; grid.count()];
         let (shape, band_length) = (Self { grid, tops: Vec::new() }, TILE * grid.size[0]);
-        tops.par_chunks_mut(band_length).enumerate().for_each_init(
-            Samples::default,
-            |samples, (band, tops)| {
-                for tile in shape.tiles_in(band) {
-                    let own = world.field().columns(tile).tops(samples);
-                    for (row, own) in own.chunks_exact(tile.size[0]).enumerate() {
-                        tops[shape.index_of(&tile, 0, row) % band_length..][..own.len()]
-                            .copy_from_slice(own);
-                    }
+        tops.par_chunks_mut(band_length).enumerate().for_each_init(Samples::default, |samples, (band, tops)| {
+            for tile in shape.tiles_in(band) {
+                let own = world.field().columns(tile).tops(samples);
+                for (row, own) in own.chunks_exact(tile.size[0]).enumerate() {
+                    tops[shape.index_of(&tile, 0, row) % band_length..][..own.len()].copy_from_slice(own);
                 }
-            },
-        );
+            }
+        });
         Self { grid, tops }
     }
 
@@ -55,11 +51,9 @@ impl Relief {
         let Some(Top { height, .. }) = self.tops[index] else { return Vec2::ZERO };
         let (width, column) = (self.grid.size[0], index % self.grid.size[0]);
         let rise = |before: Option<usize>, after: Option<usize>| {
-            let [before, after] =
-                [before, after].map(|index| Some(self.tops.get(index?).copied()??.height));
+            let [before, after] = [before, after].map(|index| Some(self.tops.get(index?).copied()??.height));
             let pixels = f32::from(before.is_some()) + f32::from(after.is_some());
-            (after.unwrap_or(height) - before.unwrap_or(height))
-                / (pixels.max(1.0) * self.grid.spacing as f32)
+            (after.unwrap_or(height) - before.unwrap_or(height)) / (pixels.max(1.0) * self.grid.spacing as f32)
         };
         Vec2::new(
             rise((column > 0).then(|| index - 1), (column + 1 < width).then_some(index + 1)),

@@ -42,9 +42,7 @@ impl VolumeLayer for Caves {
                 let radius = radius * saturate(2.0 - spacing as f32 / radius);
                 (CaveStyle::Tunnels { radius }, radius)
             }
-            CaveStyle::Caverns { threshold } if clarity > 0.0 => {
-                (self.style, (1.0 - threshold) * metres)
-            }
+            CaveStyle::Caverns { threshold } if clarity > 0.0 => (self.style, (1.0 - threshold) * metres),
             _ => return None,
         };
         let deepest = deepest.min(self.depth);
@@ -53,8 +51,7 @@ impl VolumeLayer for Caves {
         }
         let (depth, roof, reach) = (self.depth, self.roof.unwrap_or(-NO_EFFECT), reach as f32);
         // One more cell than the cut-off below, so that rounding cannot matter.
-        let span =
-            Span { low: ground.full_span().low - f64::from(depth + reach) - spacing, ..Span::ALL };
+        let span = Span { low: ground.full_span().low - f64::from(depth + reach) - spacing, ..Span::ALL };
 
         let fill = Box::new(move |block: &Block, values: &mut [f32]| {
             self.noise.fill(block, values);
@@ -62,20 +59,12 @@ impl VolumeLayer for Caves {
                 CaveStyle::Caverns { threshold } => (-metres, threshold * metres),
                 CaveStyle::Tunnels { radius } => {
                     let mut second = vec![0.0; values.len()];
-                    Noise { seed: derive_seed(self.noise.seed, u64::MAX / 2), ..self.noise }
-                        .fill(block, &mut second);
-                    vectorised!(
-                        values
-                            .iter_mut()
-                            .zip(&second)
-                            .for_each(|(a, b)| *a = (*a * *a + b * b).sqrt())
-                    );
+                    Noise { seed: derive_seed(self.noise.seed, u64::MAX / 2), ..self.noise }.fill(block, &mut second);
+                    vectorised!(values.iter_mut().zip(&second).for_each(|(a, b)| *a = (*a * *a + b * b).sqrt()));
                     (metres, -radius)
                 }
             };
-            vectorised!(for (index, plane) in
-                values.chunks_exact_mut(ground.heights.len()).enumerate()
-            {
+            vectorised!(for (index, plane) in values.chunks_exact_mut(ground.heights.len()).enumerate() {
                 let y = block.y(index) as f32;
                 for (value, height) in plane.iter_mut().zip(&ground.heights) {
                     let (under, open) = (height - y, max(*value * scale + offset, -deepest));

@@ -19,15 +19,9 @@ impl Heightmap {
     ///
     /// # Panics
     /// If `metres` is empty or does not fill `size` (columns, rows).
-    pub fn new(
-        size: [usize; 2],
-        mut metres: Vec<f32>,
-        placement: Placement,
-        edge_fade: f64,
-    ) -> Self {
+    pub fn new(size: [usize; 2], mut metres: Vec<f32>, placement: Placement, edge_fade: f64) -> Self {
         let presence = metres.iter().any(|height| height.is_nan()).then(|| {
-            let presence =
-                metres.iter().map(|height| if height.is_nan() { 0 } else { u16::MAX }).collect();
+            let presence = metres.iter().map(|height| if height.is_nan() { 0 } else { u16::MAX }).collect();
             fill_voids(size, &mut metres);
             Raster::new(size, presence)
         });
@@ -44,13 +38,10 @@ impl HeightLayer for Heightmap {
         // The last sample may lie between lattice points, and must still have ground.
         let extent = self.extent().padded(0.499 * grid.spacing);
         let is_inner = grid.crop(extent.padded(-self.edge_fade)) == Some(*grid);
-        let mut coverage = (!is_inner)
-            .then(|| grid.map(|point| feathered(extent.depth_of(point), self.edge_fade)));
+        let mut coverage = (!is_inner).then(|| grid.map(|point| feathered(extent.depth_of(point), self.edge_fade)));
         if let Some(presence) = &self.presence {
             let coverage = coverage.get_or_insert_with(|| vec![1.0; grid.count()]);
-            for (weight, presence) in
-                coverage.iter_mut().zip(presence.nearest(self.placement, grid))
-            {
+            for (weight, presence) in coverage.iter_mut().zip(presence.nearest(self.placement, grid)) {
                 *weight *= f32::from(presence > u16::MAX / 2);
             }
         }
@@ -62,26 +53,17 @@ impl HeightLayer for Heightmap {
 fn fill_voids([width, rows]: [usize; 2], heights: &mut [f32]) {
     let neighbours = |index: usize| {
         let (column, row) = (index % width, index / width);
-        let steps = [
-            (column > 0, -1),
-            (column + 1 < width, 1),
-            (row > 0, -(width as isize)),
-            (row + 1 < rows, width as isize),
-        ];
-        steps
-            .into_iter()
-            .filter(|(exists, _)| *exists)
-            .map(move |(_, step)| index.wrapping_add_signed(step))
+        let steps =
+            [(column > 0, -1), (column + 1 < width, 1), (row > 0, -(width as isize)), (row + 1 < rows, width as isize)];
+        steps.into_iter().filter(|(exists, _)| *exists).map(move |(_, step)| index.wrapping_add_signed(step))
     };
     let mut reached: Vec<bool> = heights.iter().map(|height| !height.is_nan()).collect();
-    let mut ring: Vec<_> =
-        (0..heights.len()).filter(|i| !reached[*i] && neighbours(*i).any(|n| reached[n])).collect();
+    let mut ring: Vec<_> = (0..heights.len()).filter(|i| !reached[*i] && neighbours(*i).any(|n| reached[n])).collect();
     ring.iter().for_each(|index| reached[*index] = true);
     while !ring.is_empty() {
         let mean_around = |index: &usize| {
             let known = neighbours(*index).map(|n| heights[n]).filter(|height| !height.is_nan());
-            let (sum, count) =
-                known.fold((0.0, 0.0), |(sum, count), height| (sum + height, count + 1.0));
+            let (sum, count) = known.fold((0.0, 0.0), |(sum, count), height| (sum + height, count + 1.0));
             sum / count
         };
         let means: Vec<f32> = ring.iter().map(mean_around).collect();
@@ -102,8 +84,7 @@ pub fn smooth_steps([width, _]: [usize; 2], steps: &mut [f32]) {
     let mut next = stored.clone();
     let relax = |out: &mut [f32], before: &[f32], stored: &[f32], gap: usize| {
         let count = before.len().saturating_sub(2 * gap);
-        let (a, b, c) =
-            (&before[..count], &before[gap.min(before.len())..], &before[before.len() - count..]);
+        let (a, b, c) = (&before[..count], &before[gap.min(before.len())..], &before[before.len() - count..]);
         out.copy_from_slice(before);
         let targets = out.iter_mut().zip(stored).skip(gap);
         vectorised!(for ((out, stored), ((a, b), c)) in targets.zip(a.iter().zip(b).zip(c)) {

@@ -19,9 +19,7 @@ pub struct PaintRule {
 
 impl PaintLayer for PaintRule {
     fn coats(&self, grid: &Grid) -> Vec<Coat> {
-        let shifts = |(noise, metres): (Noise, f32)| {
-            noise.grid(grid).into_iter().map(|value| value * metres).collect()
-        };
+        let shifts = |(noise, metres): (Noise, f32)| noise.grid(grid).into_iter().map(|value| value * metres).collect();
         vec![Coat {
             altitude: self.altitude,
             altitude_shift: self.wobble.map(shifts),
@@ -57,9 +55,7 @@ impl PaintLayer for Splat {
         };
         let mut laid: Vec<f32> = (0..grid.count()).map(unpainted).collect();
         let coat = |((material, _), mut weights): (&(MaterialId, _), Vec<f32>)| {
-            for (weight, laid) in
-                weights.iter_mut().zip(&mut laid).filter(|(weight, _)| **weight > 0.0)
-            {
+            for (weight, laid) in weights.iter_mut().zip(&mut laid).filter(|(weight, _)| **weight > 0.0) {
                 *laid += *weight;
                 *weight = min(*weight / *laid, 1.0);
             }
@@ -91,10 +87,7 @@ impl PaintLayer for ColourImage {
         let solid = Raster::new([1, 1], vec![u16::MAX]);
         let mut opacity = paint_weights(self.alpha.as_ref().unwrap_or(&solid), self.rect, grid);
         opacity.iter_mut().for_each(|opacity| *opacity *= self.opacity);
-        let colour = self
-            .colour
-            .each_ref()
-            .map(|channel| image_weights(channel, self.rect, f64::INFINITY, grid));
+        let colour = self.colour.each_ref().map(|channel| image_weights(channel, self.rect, f64::INFINITY, grid));
         vec![Coat::new(Pigment::Colour(colour), Some(opacity))]
     }
 }

@@ -49,9 +49,7 @@ impl VolumeLayer for Overhangs {
         let scale = -self.amplitude;
         let fill = Box::new(move |block: &_, values: &mut [f32]| {
             self.noise.fill(block, values);
-            vectorised!(
-                values.iter_mut().for_each(|value| *value = scale * min(max(*value, -1.0), 1.0))
-            );
+            vectorised!(values.iter_mut().for_each(|value| *value = scale * min(max(*value, -1.0), 1.0)));
         });
         Some(Volume { span: Span::ALL, depth: self.amplitude, fill })
     }

@@ -3,9 +3,7 @@
 use glam::{DMat3, DVec3, Vec3Swizzles};
 
 use crate::math::max;
-use crate::{
-    Aabb, Block, FacePoint, Ground, NO_EFFECT, SharpShape, Span, Volume, VolumeLayer, vectorised,
-};
+use crate::{Aabb, Block, FacePoint, Ground, NO_EFFECT, SharpShape, Span, Volume, VolumeLayer, vectorised};
 
 /// Solids are grown by this many cells, far less than a vertex can show, so that a sample on a
 /// face is inside. Two solids that touch, or one that stands on the ground, then leave no gap.
@@ -58,29 +56,23 @@ impl Shape {
         }
     }
 
-    /// The distance from each face that is towards `point`, and its outward direction, which may
-    /// have any length. The shape is where all the distances are negative.
+    /// The distance from each face that is towards `point`, and its outward direction, which has
+    /// unit length if the face is flat. The shape is where all the distances are negative.
     #[inline(always)]
     fn faces(&self, point: DVec3) -> [(f64, DVec3); 4] {
         const NONE: (f64, DVec3) = (f64::NEG_INFINITY, DVec3::Y);
         let (beyond, outward) = (point.abs() - self.half_size(), DVec3::ONE.copysign(point));
-        let [x, y, z] = [
-            (beyond.x, outward * DVec3::X),
-            (beyond.y, outward * DVec3::Y),
-            (beyond.z, outward * DVec3::Z),
-        ];
+        let [x, y, z] =
+            [(beyond.x, outward * DVec3::X), (beyond.y, outward * DVec3::Y), (beyond.z, outward * DVec3::Z)];
         match *self {
             Self::Box { .. } => [x, y, z, NONE],
             Self::Ramp { size } => {
                 let normal = DVec3::new(-size.y, size.x, 0.0).normalize();
                 [(point.dot(normal), normal), x, y, z]
             }
-            Self::Cylinder { radius, .. } => {
-                [(point.xz().length() - radius, point.with_y(0.0)), y, NONE, NONE]
-            }
+            Self::Cylinder { radius, .. } => [(point.xz().length() - radius, point.with_y(0.0)), y, NONE, NONE],
             Self::Capsule { half_axis, radius } => {
-                let along =
-                    point.dot(half_axis) / max(half_axis.length_squared(), f64::MIN_POSITIVE);
+                let along = point.dot(half_axis) / max(half_axis.length_squared(), f64::MIN_POSITIVE);
                 let offset = point - half_axis * along.clamp(-1.0, 1.0);
                 [(offset.length() - radius, offset), NONE, NONE, NONE]
             }
@@ -91,18 +83,12 @@ impl Shape {
 impl Solid {
     /// An unturned solid with exact edges.
     pub fn new(shape: Shape, centre: DVec3) -> Self {
-        Self {
-            shape,
-            centre,
-            world_from_shape: DMat3::IDENTITY,
-            sharp: !matches!(shape, Shape::Capsule { .. }),
-        }
+        Self { shape, centre, world_from_shape: DMat3::IDENTITY, sharp: !matches!(shape, Shape::Capsule { .. }) }
     }
 
     /// Turns it about the world's x, then z, then y axis, anticlockwise seen from the axis's tip.
     pub fn turned(self, degrees: DVec3) -> Self {
-        let [(sx, cx), (sy, cy), (sz, cz)] =
-            degrees.to_array().map(|angle| libm::sincos(angle.to_radians()));
+        let [(sx, cx), (sy, cy), (sz, cz)] = degrees.to_array().map(|angle| libm::sincos(angle.to_radians()));
         let about_x = DMat3::from_cols_array(&[1.0, 0.0, 0.0, 0.0, cx, sx, 0.0, -sx, cx]);
         let about_y = DMat3::from_cols_array(&[cy, 0.0, -sy, 0.0, 1.0, 0.0, sy, 0.0, cy]);
         let about_z = DMat3::from_cols_array(&[cz, sz, 0.0, -sz, cz, 0.0, 0.0, 0.0, 1.0]);
@@ -157,16 +143,14 @@ impl VolumeLayer for Solid {
 impl SharpShape for Solid {
     fn nearest_face(&self, point: DVec3, spacing: f64) -> FacePoint {
         let faces = self.shape.faces(self.shape_from_world(point));
-        let index =
-            (1..faces.len()).fold(0, |best, i| if faces[i].0 > faces[best].0 { i } else { best });
+        let index = (1..faces.len()).fold(0, |best, i| if faces[i].0 > faces[best].0 { i } else { best });
         let (distance, outward) = faces[index];
         // Opposite sides of a box share an entry, and are told apart by their direction.
-        let is_round =
-            index == 0 && matches!(self.shape, Shape::Cylinder { .. } | Shape::Capsule { .. });
+        let is_round = index == 0 && matches!(self.shape, Shape::Cylinder { .. } | Shape::Capsule { .. });
         let is_opposite = !is_round && outward.element_sum() < 0.0;
         FacePoint {
             distance: distance - GROWTH_CELLS * spacing,
-            gradient: self.world_from_shape * outward.normalize_or(DVec3::Y),
+            gradient: self.world_from_shape * if is_round { outward.normalize_or(DVec3::Y) } else { outward },
             face: 2 * index as u32 + u32::from(is_opposite),
         }
     }
@@ -174,9 +158,7 @@ impl SharpShape for Solid {
     fn stray_cells(&self) -> usize {
         match self.shape {
             // A wedge is thinner than a cell for this far from its tip.
-            Shape::Ramp { size } => {
-                (1.5 * (size.x / size.y).max(size.y / size.x)).ceil() as usize + 1
-            }
+            Shape::Ramp { size } => (1.5 * (size.x / size.y).max(size.y / size.x)).ceil() as usize + 1,
             _ => 2,
         }
     }

@@ -10,7 +10,7 @@
 
 use fearless_simd::{Simd, f32x8, i32x8, prelude::*, u32x8};
 
-use crate::math::derive_seed;
+use crate::math::{derive_seed, min};
 
 pub const LANES: usize = 8;
 
@@ -89,7 +89,7 @@ impl Octave {
         // Adding 1.5 × 2^52 leaves a whole number's low bits in the mantissa, in any SIMD lane.
         Place {
             cell: (cell + 6_755_399_441_055_744.0).to_bits() as i32,
-            within: (cells - cell) as f32,
+            within: min((cells - cell) as f32, 1_f32.next_down()),
         }
     }
 
@@ -113,17 +113,13 @@ impl Octave {
     pub fn across<S: Simd>(&self, x: Places<S>) -> Across<S> {
         // The gradients are 32-bit integers, which this scales to ± the weight.
         let (scale, Fade { value, slope }) = (self.weight / 2_147_483_648.0, Fade::at(x.within));
-        let fade = Fade {
-            value: [value[0] * scale, value[1] * scale],
-            slope: [slope[0] * scale, slope[1] * scale],
-        };
+        let fade = Fade { value: [value[0] * scale, value[1] * scale], slope: [slope[0] * scale, slope[1] * scale] };
         Across { spread: x.cell.bitcast::<u32x8<S>>() * SPREAD[0], fade }
     }
 
     #[inline(always)]
     pub fn on_line<S: Simd>(&self, x: &Across<S>, cell_y: i32x8<S>, cell_z: i32x8<S>) -> OnLine<S> {
-        let line = (cell_y.bitcast::<u32x8<S>>() * SPREAD[1] + self.seed)
-            ^ (cell_z.bitcast::<u32x8<S>>() * SPREAD[2]);
+        let line = (cell_y.bitcast::<u32x8<S>>() * SPREAD[1] + self.seed) ^ (cell_z.bitcast::<u32x8<S>>() * SPREAD[2]);
         let (west, east) = (gradient(x.spread ^ line), gradient((x.spread + SPREAD[0]) ^ line));
         OnLine {
             value: dot(x.fade.slope, [west[0], east[0]]),
@@ -134,11 +130,7 @@ impl Octave {
 
     #[inline(always)]
     pub fn knot<S: Simd>(&self, x: &Across<S>, cell_y: i32x8<S>, z: Places<S>) -> Knot<S> {
-        Knot::between(
-            &self.on_line(x, cell_y, z.cell),
-            &self.on_line(x, cell_y, z.cell + 1),
-            &Fade::at(z.within),
-        )
+        Knot::between(&self.on_line(x, cell_y, z.cell), &self.on_line(x, cell_y, z.cell + 1), &Fade::at(z.within))
     }
 }
 
@@ -183,8 +175,7 @@ impl<S: Simd> Knot<S> {
     #[inline(always)]
     pub fn between(north: &OnLine<S>, south: &OnLine<S>, z: &Fade<S>) -> Self {
         Self {
-            value: dot(z.value, [north.value, south.value])
-                + dot(z.slope, [north.slope_z, south.slope_z]),
+            value: dot(z.value, [north.value, south.value]) + dot(z.slope, [north.slope_z, south.slope_z]),
             slope: dot(z.value, [north.slope_y, south.slope_y]),
         }
     }

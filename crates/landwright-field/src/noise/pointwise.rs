@@ -11,7 +11,7 @@ pub fn fill<S: Simd, const SOLID: bool>(
     simd: S,
     octaves: &[Octave],
     [xs, ys, zs]: &[Vec<f64>; 3],
-    shifts: Option<[&[f32]; 3]>,
+    shifts: &[Vec<f32>; 3],
     values: &mut [f32],
 ) {
     let mut across = Vec::with_capacity(xs.len() / LANES * octaves.len());
@@ -31,10 +31,11 @@ pub fn fill<S: Simd, const SOLID: bool>(
             }
             for across in across.chunks_exact(octaves.len()) {
                 let lanes = start..start + LANES;
-                let shift = shifts
-                    .map(|[x, y, z]| [&x[lanes.clone()], &y[lanes.clone()], &z[lanes.clone()]]);
-                sum::<S, SOLID>(simd, octaves, (across, y, &down), shift)
-                    .store_slice(&mut values[lanes]);
+                let mut shift = [f32x8::splat(simd, 0.0); 3];
+                for (shift, shifts) in shift.iter_mut().zip(shifts) {
+                    *shift = f32x8::from_slice(simd, &shifts[lanes.clone()]);
+                }
+                sum::<S, SOLID>(simd, octaves, (across, y, &down), shift).store_slice(&mut values[lanes]);
                 start += LANES;
             }
         }
@@ -46,22 +47,15 @@ pub fn fill<S: Simd, const SOLID: bool>(
 fn sum<S: Simd, const SOLID: bool>(
     simd: S,
     octaves: &[Octave],
-    (across, mut y, down): (&[Places<S>], Places<S>, &[Places<S>]),
-    shift: Option<[&[f32]; 3]>,
+    (across, y, down): (&[Places<S>], Places<S>, &[Places<S>]),
+    shift: [f32x8<S>; 3],
 ) -> f32x8<S> {
     let last = octaves.len() - 1;
-    if let Some(shift) = shift {
-        y = octaves[last].shift(1, y, f32x8::from_slice(simd, shift[1]));
-    }
+    let y = octaves[last].shift(1, y, shift[1]);
     let zero = f32x8::splat(simd, 0.0);
     let (mut total, mut knots) = (zero, [Knot { value: zero, slope: zero }; 2]);
     for (index, octave) in octaves.iter().enumerate() {
-        let (mut x, mut z) = (across[index], down[index]);
-        if let Some(shift) = shift {
-            x = octave.shift(0, x, f32x8::from_slice(simd, shift[0]));
-            z = octave.shift(2, z, f32x8::from_slice(simd, shift[2]));
-        }
-        let x = octave.across(x);
+        let (x, z) = (octave.across(octave.shift(0, across[index], shift[0])), octave.shift(2, down[index], shift[2]));
         if !SOLID {
             total += octave.knot(&x, i32x8::splat(simd, 0), z).value;
             continue;
@@ -72,10 +66,7 @@ fn sum<S: Simd, const SOLID: bool>(
             [below, above]
         } else {
             let (halfway, is_upper) = (Knot::halfway(knots[0], knots[1]), (cell & 1).simd_eq(1));
-            [
-                below.over(pick(is_upper, halfway, knots[0])),
-                above.over(pick(is_upper, knots[1], halfway)),
-            ]
+            [below.over(pick(is_upper, halfway, knots[0])), above.over(pick(is_upper, knots[1], halfway))]
         };
     }
     if SOLID { Fade::hermite(y.within).between(knots[0], knots[1]) } else { total }

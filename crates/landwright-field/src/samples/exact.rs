@@ -3,7 +3,7 @@
 //! Sharp shapes are evaluated exactly. The ground and other volumes are interpolated, each on
 //! its own, so that the creases between them survive.
 
-use glam::DVec3;
+use glam::{DVec3, DVec4};
 
 use crate::math::smooth_min;
 use crate::{Block, FacePoint, Layer, MAX_STRAY_CELLS, NO_EFFECT, SharpShape, VolumeBlend};
@@ -66,16 +66,11 @@ impl ExactCell<'_> {
             let own = self.term_face(index, point);
             let (before, fillet) = (side * nearest.distance, term.blend.fillet());
             if own.distance < before {
-                nearest = FacePoint {
-                    distance: side * own.distance,
-                    gradient: side * own.gradient,
-                    ..own
-                };
+                nearest = FacePoint { distance: side * own.distance, gradient: side * own.gradient, ..own };
             }
             if fillet > 0.0 {
                 let fillet_cells = fillet / self.cell.grid.spacing as f32;
-                nearest.distance =
-                    side * f64::from(smooth_min(own.distance as f32, before as f32, fillet_cells));
+                nearest.distance = side * f64::from(smooth_min(own.distance as f32, before as f32, fillet_cells));
             }
         }
         nearest
@@ -108,28 +103,30 @@ impl ExactCell<'_> {
     }
 
     fn interpolate(&self, corners: &[f32; 8], point: DVec3) -> FacePoint {
-        let (mut distance, mut gradient) = (0.0, DVec3::ZERO);
-        for (corner, value) in corners.iter().enumerate() {
-            let far = DVec3::from([0, 1, 2].map(|axis| (corner >> axis & 1) as f64));
-            let slope = 2.0 * far - 1.0;
-            let DVec3 { x, y, z } = 1.0 - far + slope * point;
-            distance += f64::from(*value) * x * y * z;
-            gradient += f64::from(*value) * slope * DVec3::new(y * z, x * z, x * y);
-        }
-        let spacing = self.cell.grid.spacing;
-        FacePoint { distance: distance / spacing, gradient: gradient / spacing, face: 0 }
+        // Each step interpolates a value, and the slopes found so far, along one more axis.
+        let along = |near: DVec4, far: DVec4, axis: usize| {
+            let mut mixed = near * (1.0 - point[axis]) + far * point[axis];
+            mixed[axis] = far.w - near.w;
+            mixed
+        };
+        let edge =
+            |first: usize| along(DVec4::W * f64::from(corners[first]), DVec4::W * f64::from(corners[first + 1]), 0);
+        let cells = along(along(edge(0), edge(2), 1), along(edge(4), edge(6), 1), 2) * self.cell.grid.spacing.recip();
+        FacePoint { distance: cells.w, gradient: cells.truncate(), face: 0 }
     }
 }
 
 /// The values of `block` at the corners of `cell`, numbered x + 2y + 4z.
 fn corners(block: &Block, values: &[f32], cell: &Block) -> [f32; 8] {
     let (first, least, size, strides) = (block.min(), cell.min(), block.size(), block.strides());
-    std::array::from_fn(|corner| {
-        let step = |axis: usize| {
-            let offset =
-                usize::try_from(least[axis] + (corner >> axis & 1) as i64 - first[axis]).ok()?;
-            (offset < size[axis]).then(|| offset * strides[axis])
+    // A corner outside the block gets an offset that is outside its values too.
+    let [xs, ys, zs] = [0, 1, 2].map(|axis| {
+        let step = |steps: i64| {
+            if (0..size[axis] as i64).contains(&steps) { steps as usize * strides[axis] } else { values.len() }
         };
-        (0..3).map(step).sum::<Option<usize>>().map_or(NO_EFFECT, |index| values[index])
+        [0, 1].map(|far| step(least[axis] + far - first[axis]))
+    });
+    std::array::from_fn(|corner| {
+        values.get(xs[corner & 1] + ys[corner >> 1 & 1] + zs[corner >> 2]).copied().unwrap_or(NO_EFFECT)
     })
 }

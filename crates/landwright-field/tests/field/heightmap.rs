@@ -7,12 +7,7 @@ use crate::{mean_and_deviation, seeded};
 
 fn heightmap(side: usize, spacing: f64, height: impl Fn(usize, usize) -> f32) -> Heightmap {
     let metres = (0..side * side).map(|index| height(index % side, index / side)).collect();
-    Heightmap::new(
-        [side; 2],
-        metres,
-        Placement { origin: DVec2::ZERO, spacing: DVec2::splat(spacing) },
-        0.0,
-    )
+    Heightmap::new([side; 2], metres, Placement { origin: DVec2::ZERO, spacing: DVec2::splat(spacing) }, 0.0)
 }
 
 fn grid(spacing: f64, side: usize) -> Grid {
@@ -51,8 +46,7 @@ fn a_parabola_is_reproduced_and_a_slope_stays_straight_to_the_edge() {
 #[test]
 fn a_void_is_uncovered_and_pulls_nothing_down() {
     let is_void = |x, z| (3..6).contains(&x) && (3..6).contains(&z);
-    let heights = heightmap(9, 5.0, |x, z| if is_void(x, z) { f32::NAN } else { 700.0 })
-        .heights(&grid(1.0, 41));
+    let heights = heightmap(9, 5.0, |x, z| if is_void(x, z) { f32::NAN } else { 700.0 }).heights(&grid(1.0, 41));
     assert!(heights.metres.iter().all(|height| *height == 700.0));
     for (index, weight) in heights.coverage.unwrap().into_iter().enumerate() {
         assert_eq!(weight == 0.0, is_void((index % 41 + 2) / 5, (index / 41 + 2) / 5));
@@ -62,18 +56,15 @@ fn a_void_is_uncovered_and_pulls_nothing_down() {
 #[test]
 fn ripples_finer_than_a_level_do_not_alias() {
     // Point samples 8 m apart would turn a 7 m ripple into a swell of full height.
-    let ripples =
-        heightmap(257, 1.0, |x, _| 100.0 + 10.0 * (x as f32 * std::f32::consts::TAU / 7.0).sin());
-    let (mean, deviation) =
-        mean_and_deviation(&ripples.heights(&Grid { min: [2, 2], ..grid(8.0, 28) }).metres);
+    let ripples = heightmap(257, 1.0, |x, _| 100.0 + 10.0 * (x as f32 * std::f32::consts::TAU / 7.0).sin());
+    let (mean, deviation) = mean_and_deviation(&ripples.heights(&Grid { min: [2, 2], ..grid(8.0, 28) }).metres);
     assert!((mean - 100.0).abs() < 0.1 && deviation < 0.3, "{mean} ± {deviation}");
 }
 
 #[test]
 fn a_terraced_slope_comes_out_even() {
     for terrace in [3.0, 10.0, 25.0] {
-        let mut steps: Vec<_> =
-            (0..300 * 50).map(|index| ((index % 300) as f32 / terrace).round()).collect();
+        let mut steps: Vec<_> = (0..300 * 50).map(|index| ((index % 300) as f32 / terrace).round()).collect();
         smooth_steps([300, 50], &mut steps);
         for pair in steps[25 * 300..][40..260].windows(2) {
             let slope = (pair[1] - pair[0]) * terrace;

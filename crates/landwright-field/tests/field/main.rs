@@ -12,9 +12,8 @@ fn seeded(cases: u32) -> Config {
 }
 
 fn mean_and_deviation(values: &[f32]) -> (f64, f64) {
-    let mean_of = |term: &dyn Fn(f64) -> f64| {
-        values.iter().map(|value| term((*value).into())).sum::<f64>() / values.len() as f64
-    };
+    let mean_of =
+        |term: &dyn Fn(f64) -> f64| values.iter().map(|value| term((*value).into())).sum::<f64>() / values.len() as f64;
     let mean = mean_of(&|value| value);
     (mean, mean_of(&|value| (value - mean).powi(2)).sqrt())
 }

@@ -1,17 +1,12 @@
 use glam::{DVec2, DVec3};
 use landwright_field::layers::{CaveStyle, Caves, Flat, NoiseHeights, Overhangs, Shape, Solid};
-use landwright_field::{
-    Block, Field, Grid, HeightBlend, Layer, Mask, MaskPart, Noise, Rect, Samples, VolumeBlend,
-};
+use landwright_field::{Block, Field, Grid, HeightBlend, Layer, Mask, MaskPart, Noise, Rect, Samples, VolumeBlend};
 use proptest::prelude::*;
 
 use crate::seeded;
 
 fn circle(centre: [f64; 2], radius: f64, feather: f64) -> Mask {
-    Mask {
-        parts: vec![MaskPart::Circle { centre: centre.into(), radius, feather }],
-        ..Mask::default()
-    }
+    Mask { parts: vec![MaskPart::Circle { centre: centre.into(), radius, feather }], ..Mask::default() }
 }
 
 fn any_layer() -> impl Strategy<Value = Layer> {
@@ -25,51 +20,34 @@ fn any_layer() -> impl Strategy<Value = Layer> {
         })
     };
     let fillet = || prop::sample::select(vec![0.0, 3.0]);
-    let hills =
-        (noise(), 0.0..40_f32, prop::sample::select(vec![Replace, Max, Min, Add, Subtract]))
-            .prop_map(|(noise, amplitude, blend)| {
-                Layer::heights(NoiseHeights { noise, amplitude, height: 3.0 }, blend)
-            });
-    let overhangs = (noise(), 0.0..9_f32).prop_map(|(noise, amplitude)| {
-        Layer::volume(Overhangs { noise, amplitude }, VolumeBlend::Displace)
-    });
+    let hills = (noise(), 0.0..40_f32, prop::sample::select(vec![Replace, Max, Min, Add, Subtract]))
+        .prop_map(|(noise, amplitude, blend)| Layer::heights(NoiseHeights { noise, amplitude, height: 3.0 }, blend));
+    let overhangs = (noise(), 0.0..9_f32)
+        .prop_map(|(noise, amplitude)| Layer::volume(Overhangs { noise, amplitude }, VolumeBlend::Displace));
     let styles = vec![CaveStyle::Tunnels { radius: 3.0 }, CaveStyle::Caverns { threshold: 0.1 }];
-    let caves = (noise(), prop::sample::select(styles), prop::option::of(0.0..5_f32), fillet())
-        .prop_map(|(noise, style, roof, fillet)| {
-            Layer::volume(
-                Caves { noise, style, roof, depth: 15.0 },
-                VolumeBlend::Subtract { fillet },
-            )
-        });
-    let solid = (
-        prop::array::uniform3(2.0..25.0),
-        prop::array::uniform3(-30.0..30.0),
-        0..4_usize,
-        any::<bool>(),
-        fillet(),
-    )
-        .prop_map(|(size, centre, shape, adds, fillet)| {
-            let (size, radius) = (DVec3::from(size), size[0] / 2.0);
-            let shapes = [
-                Shape::Box { size },
-                Shape::Ramp { size },
-                Shape::Cylinder { radius, height: size.y },
-                Shape::Capsule { half_axis: size / 3.0, radius },
-            ];
-            let blend =
-                if adds { VolumeBlend::Add { fillet } } else { VolumeBlend::Subtract { fillet } };
-            Layer::volume(Solid::new(shapes[shape], centre.into()).turned(size * 9.0), blend)
-                .with_material(shape as u8)
-        });
-    let mask =
-        prop::option::weighted(0.3, (prop::array::uniform2(-20.0..20.0), 5.0..30.0, 0.0..9.0));
-    (prop_oneof![2 => hills, 1 => overhangs, 1 => caves, 3 => solid], mask).prop_map(
-        |(layer, mask)| {
-            mask.into_iter().fold(layer, |layer, (centre, radius, feather)| {
-                layer.masked(circle(centre, radius, feather))
-            })
+    let caves = (noise(), prop::sample::select(styles), prop::option::of(0.0..5_f32), fillet()).prop_map(
+        |(noise, style, roof, fillet)| {
+            Layer::volume(Caves { noise, style, roof, depth: 15.0 }, VolumeBlend::Subtract { fillet })
         },
-    )
+    );
+    let solid =
+        (prop::array::uniform3(2.0..25.0), prop::array::uniform3(-30.0..30.0), 0..4_usize, any::<bool>(), fillet())
+            .prop_map(|(size, centre, shape, adds, fillet)| {
+                let (size, radius) = (DVec3::from(size), size[0] / 2.0);
+                let shapes = [
+                    Shape::Box { size },
+                    Shape::Ramp { size },
+                    Shape::Cylinder { radius, height: size.y },
+                    Shape::Capsule { half_axis: size / 3.0, radius },
+                ];
+                let blend = if adds { VolumeBlend::Add { fillet } } else { VolumeBlend::Subtract { fillet } };
+                Layer::volume(Solid::new(shapes[shape], centre.into()).turned(size * 9.0), blend)
+                    .with_material(shape as u8)
+            });
+    let mask = prop::option::weighted(0.3, (prop::array::uniform2(-20.0..20.0), 5.0..30.0, 0.0..9.0));
+    (prop_oneof![2 => hills, 1 => overhangs, 1 => caves, 3 => solid], mask).prop_map(|(layer, mask)| {
+        mask.into_iter().fold(layer, |layer, (centre, radius, feather)| layer.masked(circle(centre, radius, feather)))
+    })
 }
 
 fn any_layers() -> impl Strategy<Value = Vec<Layer>> {
@@ -93,11 +71,7 @@ fn reading(samples: &Samples, index: usize) -> (u32, bool, Option<u8>) {
     (samples.density()[index].to_bits(), samples.is_covered(index), samples.material(index))
 }
 
-const WHOLE: Block = Block {
-    grid: Grid { spacing: 1.5, min: [-20, -20], size: [40, 40] },
-    bottom: -100,
-    planes: 200,
-};
+const WHOLE: Block = Block { grid: Grid { spacing: 1.5, min: [-20, -20], size: [40, 40] }, bottom: -100, planes: 200 };
 
 proptest! {
     #![proptest_config(seeded(120))]
@@ -156,26 +130,18 @@ fn height_blends_follow_their_mask() {
     for (blend, full) in [(Replace, 4.0), (Add, 14.0), (Subtract, 6.0), (Max, 10.0), (Min, 4.0)] {
         let top = Layer::heights(Flat { height: 4.0 }, blend).masked(circle([0.0; 2], 20.0, 10.0));
         let field = field_of(vec![Layer::heights(Flat { height: 10.0 }, Replace), top]);
-        assert_eq!(
-            [0, 15, 21].map(|x| top_at(&field, x)),
-            [full, (full + 10.0) / 2.0, 10.0].map(Some),
-            "{blend:?}"
-        );
+        assert_eq!([0, 15, 21].map(|x| top_at(&field, x)), [full, (full + 10.0) / 2.0, 10.0].map(Some), "{blend:?}");
     }
 }
 
 #[test]
 fn only_layers_that_make_ground_give_coverage() {
-    let island = Layer::heights(Flat { height: 10.0 }, HeightBlend::Replace)
-        .masked(circle([0.0; 2], 20.0, 10.0));
+    let island = Layer::heights(Flat { height: 10.0 }, HeightBlend::Replace).masked(circle([0.0; 2], 20.0, 10.0));
     let mut field = field_of(vec![island, Layer::heights(Flat { height: 1.0 }, HeightBlend::Add)]);
     assert_eq!(field.extent(), Rect::around(DVec2::ZERO, 20.0));
     assert_eq!([19, 21].map(|x| top_at(&field, x)), [Some(11.0), None]);
 
-    let ball = Solid::new(
-        Shape::Capsule { half_axis: DVec3::ZERO, radius: 4.5 },
-        DVec3::new(50.0, -30.0, 0.0),
-    );
+    let ball = Solid::new(Shape::Capsule { half_axis: DVec3::ZERO, radius: 4.5 }, DVec3::new(50.0, -30.0, 0.0));
     field.push(Layer::volume(ball, VolumeBlend::Add { fillet: 0.0 }));
     assert!((top_at(&field, 50).unwrap() + 25.5).abs() < 1e-3);
     assert_eq!(top_at(&field, 55), None);
@@ -188,29 +154,22 @@ fn empty_and_solid_chunks_are_left_out() {
         Layer::heights(Flat { height: 10.5 }, HeightBlend::Replace),
         Layer::volume(sky_box, VolumeBlend::Add { fillet: 0.0 }),
     ]);
-    let planes: Vec<_> = field
-        .columns(Grid::chunk(1.0, [0, 0]))
-        .surface_blocks()
-        .iter()
-        .map(|block| block.planes)
-        .collect();
+    let planes: Vec<_> =
+        field.columns(Grid::chunk(1.0, [0, 0])).surface_blocks().iter().map(|block| block.planes).collect();
     assert_eq!(planes, [3, 12]);
 }
 
 #[test]
 fn tunnels_have_about_their_radius_and_close_on_coarse_levels() {
     let noise = Noise { wavelength: 60.0, octaves: 2, ..Noise::default() };
-    let tunnels =
-        Caves { noise, style: CaveStyle::Tunnels { radius: 3.0 }, roof: None, depth: 5000.0 };
+    let tunnels = Caves { noise, style: CaveStyle::Tunnels { radius: 3.0 }, roof: None, depth: 5000.0 };
     let field = field_of(vec![
         Layer::heights(Flat { height: 2000.0 }, HeightBlend::Replace),
         Layer::volume(tunnels, VolumeBlend::Subtract { fillet: 0.0 }),
     ]);
     let air_at = |spacing| {
-        let samples = sampled(
-            &field,
-            Block { grid: Grid { spacing, min: [0, 0], size: [150, 150] }, bottom: 0, planes: 150 },
-        );
+        let samples =
+            sampled(&field, Block { grid: Grid { spacing, min: [0, 0], size: [150, 150] }, bottom: 0, planes: 150 });
         samples.density().iter().map(|density| *density >= 0.0).collect::<Vec<_>>()
     };
     let air = air_at(1.0);

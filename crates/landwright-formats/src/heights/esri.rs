@@ -5,38 +5,25 @@ use std::collections::BTreeMap;
 use super::{HeightFile, Units, geodesy};
 use crate::{Error, checked_size, text};
 
-const KEYS: [&str; 10] = [
-    "ncols",
-    "nrows",
-    "xllcorner",
-    "yllcorner",
-    "xllcenter",
-    "yllcenter",
-    "cellsize",
-    "dx",
-    "dy",
-    "nodata_value",
-];
+const KEYS: [&str; 10] =
+    ["ncols", "nrows", "xllcorner", "yllcorner", "xllcenter", "yllcenter", "cellsize", "dx", "dy", "nodata_value"];
 
 type Header = BTreeMap<&'static str, f64>;
 
 pub fn decode(bytes: &[u8]) -> Result<HeightFile, Error> {
     let text = text::decode(bytes);
     let lines = text.lines().flat_map(|line| line.split('\r'));
-    let mut lines = (1..)
-        .zip(lines.map(|line| line.split(['#', '\x1A']).next().unwrap_or_default()))
-        .peekable();
+    let mut lines = (1..).zip(lines.map(|line| line.split(['#', '\x1A']).next().unwrap_or_default())).peekable();
 
     let mut header = Header::new();
-    while let Some((line, content)) =
-        lines.next_if(|(_, content)| header.is_empty() || !starts_with_number(content))
-    {
+    while let Some((line, content)) = lines.next_if(|(_, content)| header.is_empty() || !starts_with_number(content)) {
         read_header_line(content, &mut header).map_err(|cause| Error::Line { line, cause })?;
     }
     let required = |key: &str| {
-        header.get(key).copied().ok_or_else(|| {
-            Error::Unusable(format!("the header has no `{key}`, which an ESRI ASCII grid needs"))
-        })
+        header
+            .get(key)
+            .copied()
+            .ok_or_else(|| Error::Unusable(format!("the header has no `{key}`, which an ESRI ASCII grid needs")))
     };
     let size = checked_size(required("ncols")? as u64, required("nrows")? as u64)?;
     let cell = ["dx", "dy"].map(|key| required(key).or_else(|_| required("cellsize")));
@@ -80,10 +67,7 @@ fn read_header_line(line: &str, header: &mut Header) -> Result<(), String> {
         _ => true,
     };
     let value = text::number(field).filter(|value| is_valid(value) && fields.next().is_none());
-    header.insert(
-        key,
-        value.ok_or_else(|| format!("`{}` is not a valid `{key}`", text::excerpt(line.trim())))?,
-    );
+    header.insert(key, value.ok_or_else(|| format!("`{}` is not a valid `{key}`", text::excerpt(line.trim())))?);
     Ok(())
 }
 
@@ -121,24 +105,16 @@ fn read_values<'a>(
     if let Some((line, field)) = ambiguous.filter(|_| !has_decimal_commas) {
         return Err(Error::Line {
             line,
-            cause: format!(
-                "`{field}` could be thousands or a fraction; write it with a point, or no comma"
-            ),
+            cause: format!("`{field}` could be thousands or a fraction; write it with a point, or no comma"),
         });
     }
     if values.len() == width * rows {
         return Ok(values);
     }
-    let problem = if values.len() < width * rows {
-        format!("only {}: it is truncated", values.len())
-    } else {
-        "more".into()
-    };
-    let place =
-        uneven.map(|(line, count)| format!(" (line {line} has {count})")).unwrap_or_default();
-    Err(Error::Unusable(format!(
-        "the header promises {width} × {rows} heights, and it has {problem}{place}"
-    )))
+    let problem =
+        if values.len() < width * rows { format!("only {}: it is truncated", values.len()) } else { "more".into() };
+    let place = uneven.map(|(line, count)| format!(" (line {line} has {count})")).unwrap_or_default();
+    Err(Error::Unusable(format!("the header promises {width} × {rows} heights, and it has {problem}{place}")))
 }
 
 /// The format names no units. A grid is in degrees if it fits on the globe, and its cells would
@@ -148,6 +124,5 @@ fn middle_latitude(header: &Header, cell: [f64; 2], file: &HeightFile) -> Option
     let (west, south) = (corner(["xllcorner", "xllcenter"])?, corner(["yllcorner", "yllcenter"])?);
     let north = south + cell[1] * file.size[1] as f64;
     let fits = west.abs() <= 360.0 && south >= -91.0 && north <= 91.0 && cell[0] < 1.0;
-    (fits && (cell[0] < 0.005 || file.mean_step() > 20.0 * cell[0]))
-        .then_some((south + north) / 2.0)
+    (fits && (cell[0] < 0.005 || file.mean_step() > 20.0 * cell[0])).then_some((south + north) / 2.0)
 }

@@ -17,7 +17,6 @@ pub fn metres_from_degrees(degrees: [f64; 2], latitude: f64) -> [f64; 2] {
 /// The ground that Web Mercator `units` span at `northing`. That map stretches away from the equator.
 pub fn metres_from_web_mercator(units: [f64; 2], northing: f64) -> [f64; 2] {
     let latitude = libm::atan(libm::sinh(northing / EQUATOR_RADIUS));
-    let degrees = [units[0], units[1] * libm::cos(latitude)]
-        .map(|length| (length / EQUATOR_RADIUS).to_degrees());
+    let degrees = [units[0], units[1] * libm::cos(latitude)].map(|length| (length / EQUATOR_RADIUS).to_degrees());
     metres_from_degrees(degrees, latitude.to_degrees())
 }

@@ -21,10 +21,8 @@ type Tiff<'a> = Decoder<Cursor<&'a [u8]>>;
 
 pub fn decode(bytes: &[u8]) -> Result<HeightFile, Error> {
     let mut limits = Limits::default();
-    (limits.decoding_buffer_size, limits.intermediate_buffer_size) =
-        (MAX_FILE_BYTES as usize, MAX_FILE_BYTES as usize);
-    let mut tiff =
-        Decoder::new(Cursor::new(bytes)).map_err(Error::damaged("TIFF"))?.with_limits(limits);
+    (limits.decoding_buffer_size, limits.intermediate_buffer_size) = (MAX_FILE_BYTES as usize, MAX_FILE_BYTES as usize);
+    let mut tiff = Decoder::new(Cursor::new(bytes)).map_err(Error::damaged("TIFF"))?.with_limits(limits);
     let (width, height) = tiff.dimensions().map_err(Error::damaged("TIFF"))?;
     let mut file = read_band(&mut tiff, checked_size(width.into(), height.into())?)?;
     file.units = Units::ProbablyMetres;
@@ -34,15 +32,9 @@ pub fn decode(bytes: &[u8]) -> Result<HeightFile, Error> {
 
 fn read_band(tiff: &mut Tiff, [width, rows]: [usize; 2]) -> Result<HeightFile, Error> {
     let damaged = Error::damaged("TIFF");
-    let declared = tiff
-        .get_tag_ascii_string(Tag::GdalNodata)
-        .ok()
-        .and_then(|value| text::number(value.trim()));
+    let declared = tiff.get_tag_ascii_string(Tag::GdalNodata).ok().and_then(|value| text::number(value.trim()));
     let nodata = declared.map_or(f32::NAN, |value| value as f32);
-    let is_picture = matches!(
-        tiff.colortype().map_err(&damaged)?,
-        tiff::ColorType::RGB(8) | tiff::ColorType::RGBA(8)
-    );
+    let is_picture = matches!(tiff.colortype().map_err(&damaged)?, tiff::ColorType::RGB(8) | tiff::ColorType::RGBA(8));
     let lengths = tiff
         .get_tag_u64_vec(Tag::TileByteCounts)
         .or_else(|_| tiff.get_tag_u64_vec(Tag::StripByteCounts))
@@ -70,13 +62,9 @@ fn read_band(tiff: &mut Tiff, [width, rows]: [usize; 2]) -> Result<HeightFile, E
         }
         values.resize(south * width, f32::NAN);
         for (row, pixels) in (north..south).zip(samples.chunks_exact(columns * bands)) {
-            for (value, pixel) in
-                values[row * width + west..].iter_mut().zip(pixels.chunks_exact(bands))
-            {
+            for (value, pixel) in values[row * width + west..].iter_mut().zip(pixels.chunks_exact(bands)) {
                 if is_picture && pixel.iter().take(3).any(|channel| *channel != pixel[0]) {
-                    return Err(Error::Unusable(
-                        "it is a colour picture, and a heightmap must be grey".into(),
-                    ));
+                    return Err(Error::Unusable("it is a colour picture, and a heightmap must be grey".into()));
                 }
                 *value = if pixel[0] == nodata { f32::NAN } else { pixel[0] };
             }
@@ -88,10 +76,7 @@ fn read_band(tiff: &mut Tiff, [width, rows]: [usize; 2]) -> Result<HeightFile, E
 fn as_floats(samples: DecodingResult) -> (Vec<f32>, Option<[f64; 2]>) {
     macro_rules! integers {
         ($samples:ident, $kind:ty) => {
-            (
-                $samples.into_iter().map(|value| value as f32).collect(),
-                Some([<$kind>::MIN as f64, <$kind>::MAX as f64]),
-            )
+            ($samples.into_iter().map(|value| value as f32).collect(), Some([<$kind>::MIN as f64, <$kind>::MAX as f64]))
         };
     }
     match samples {
@@ -105,9 +90,7 @@ fn as_floats(samples: DecodingResult) -> (Vec<f32>, Option<[f64; 2]>) {
         DecodingResult::I64(samples) => integers!(samples, i64),
         DecodingResult::F16(samples) => (samples.into_iter().map(f32::from).collect(), None),
         DecodingResult::F32(samples) => (samples, None),
-        DecodingResult::F64(samples) => {
-            (samples.into_iter().map(|value| value as f32).collect(), None)
-        }
+        DecodingResult::F64(samples) => (samples.into_iter().map(|value| value as f32).collect(), None),
     }
 }
 
@@ -127,13 +110,7 @@ fn read_placement(tiff: &mut Tiff, file: &mut HeightFile) {
     let directory = tiff.get_tag_u16_vec(Tag::GeoKeyDirectoryTag).unwrap_or_default();
     // After a header, each entry is a key, where its value is (0: in place), a count and the value.
     let key = |wanted| {
-        directory
-            .as_chunks::<4>()
-            .0
-            .iter()
-            .skip(1)
-            .find(|entry| entry[..2] == [wanted, 0])
-            .map(|entry| entry[3])
+        directory.as_chunks::<4>().0.iter().skip(1).find(|entry| entry[..2] == [wanted, 0]).map(|entry| entry[3])
     };
     let cell = [east, north].map(|[x, y]| libm::hypot(x, y));
     let middle = top + north[1] * file.size[1] as f64 / 2.0;
@@ -145,12 +122,11 @@ fn read_placement(tiff: &mut Tiff, file: &mut HeightFile) {
 
     let metadata = tiff.get_tag_ascii_string(GDAL_METADATA).unwrap_or_default();
     let number = |role| band_item(&metadata, role).and_then(|value| text::number(&value));
-    let band_unit =
-        band_item(&metadata, "unittype").and_then(|name| match name.to_lowercase().as_str() {
-            "ft" | "foot" | "feet" => Some(9002),
-            "us survey foot" => Some(9003),
-            _ => None,
-        });
+    let band_unit = band_item(&metadata, "unittype").and_then(|name| match name.to_lowercase().as_str() {
+        "ft" | "foot" | "feet" => Some(9002),
+        "us survey foot" => Some(9003),
+        _ => None,
+    });
     let vertical_unit = key(VERTICAL_UNITS_KEY).or(band_unit);
     if vertical_unit.is_none() && metres_per_unit(key(LINEAR_UNITS_KEY)) != 1.0 {
         file.notes.push("its grid is in feet and its heights name no unit, so they were read as metres; if they are feet, set `scale = 0.3048` on the layer".into());
@@ -164,9 +140,7 @@ fn read_placement(tiff: &mut Tiff, file: &mut HeightFile) {
 
 /// The model's (x, y) step for one column and for one row, and its y at the first row.
 fn read_steps(tiff: &mut Tiff) -> Option<([[f64; 2]; 2], f64)> {
-    if let Ok(&[a, b, _, _, e, f, _, h, ..]) =
-        tiff.get_tag_f64_vec(Tag::ModelTransformationTag).as_deref()
-    {
+    if let Ok(&[a, b, _, _, e, f, _, h, ..]) = tiff.get_tag_f64_vec(Tag::ModelTransformationTag).as_deref() {
         return Some(([[a, e], [b, f]], h));
     }
     let &[x, y, ..] = &tiff.get_tag_f64_vec(Tag::ModelPixelScaleTag).ok()?[..] else { return None };
@@ -193,10 +167,7 @@ fn band_item(metadata: &str, role: &str) -> Option<String> {
         match reader.read_event().ok()? {
             Event::Start(item) => {
                 let has = |name: &str, value: &str| {
-                    item.try_get_attribute(name)
-                        .ok()
-                        .flatten()
-                        .is_some_and(|found| found.value == value.as_bytes())
+                    item.try_get_attribute(name).ok().flatten().is_some_and(|found| found.value == value.as_bytes())
                 };
                 if has("role", role) && has("sample", "0") {
                     return Some(reader.read_text(item.name()).ok()?.trim().into());

@@ -5,11 +5,7 @@ use std::path::Path;
 use super::{ByteOrder, HeightFile, RawLayout, Units, geodesy};
 use crate::{Error, checked_size};
 
-pub fn decode(
-    bytes: &[u8],
-    sample_bytes: Option<usize>,
-    layout: RawLayout,
-) -> Result<HeightFile, Error> {
+pub fn decode(bytes: &[u8], sample_bytes: Option<usize>, layout: RawLayout) -> Result<HeightFile, Error> {
     let (size, sample_bytes) = shape(bytes.len() as u64, sample_bytes, layout.size)?;
     let read = |order: ByteOrder| -> Vec<f32> {
         let big = order == ByteOrder::Big;
@@ -20,15 +16,13 @@ pub fn decode(
         }
     };
     let integer_range = [None, Some([0.0, 255.0]), Some([0.0, 65535.0]), None, None][sample_bytes];
-    let mut file =
-        HeightFile::new(size, read(layout.byte_order.unwrap_or(ByteOrder::Little)), integer_range);
+    let mut file = HeightFile::new(size, read(layout.byte_order.unwrap_or(ByteOrder::Little)), integer_range);
     if layout.byte_order.is_none() && sample_bytes > 1 {
         // The wrong order turns fine detail into spikes.
         let swapped = read(ByteOrder::Big);
         if roughness(&file.values) > 2.0 * roughness(&swapped) {
             file.values = swapped;
-            file.notes
-                .push("read as big-endian, since it is all spikes in the usual byte order".into());
+            file.notes.push("read as big-endian, since it is all spikes in the usual byte order".into());
         }
     }
     Ok(file)
@@ -39,11 +33,7 @@ fn words<const N: usize, T: Into<f32>>(bytes: &[u8], read: impl Fn([u8; N]) -> T
 }
 
 /// The size, and the bytes of a sample, that make `length` bytes.
-fn shape(
-    length: u64,
-    sample_bytes: Option<usize>,
-    size: Option<[u64; 2]>,
-) -> Result<([usize; 2], usize), Error> {
+fn shape(length: u64, sample_bytes: Option<usize>, size: Option<[u64; 2]>) -> Result<([usize; 2], usize), Error> {
     let usual = sample_bytes.unwrap_or(2) as u64;
     if let Some([width, height]) = size {
         let size = checked_size(width, height)?;
@@ -69,9 +59,7 @@ fn shape(
 /// The mean step between neighbours, as a share of the values' mean deviation.
 fn roughness(values: &[f32]) -> f64 {
     // Floats in the wrong order have absurd exponents, which must not hide the rest.
-    let tamed = || {
-        values.iter().map(|value| f64::from(value.clamp(-1e5, 1e5))).filter(|value| !value.is_nan())
-    };
+    let tamed = || values.iter().map(|value| f64::from(value.clamp(-1e5, 1e5))).filter(|value| !value.is_nan());
     let mean = tamed().sum::<f64>() / values.len() as f64;
     let steps: f64 = tamed().zip(tamed().skip(1)).map(|(a, b)| (a - b).abs()).sum();
     steps / tamed().map(|value| (value - mean).abs()).sum::<f64>()
@@ -90,41 +78,27 @@ pub fn decode_srtm(name: &str, bytes: &[u8]) -> Result<HeightFile, Error> {
             )));
         }
     };
-    let mut file = HeightFile::new(
-        size,
-        words(bytes, i16::from_be_bytes),
-        Some([i16::MIN.into(), i16::MAX.into()]),
-    );
+    let mut file = HeightFile::new(size, words(bytes, i16::from_be_bytes), Some([i16::MIN.into(), i16::MAX.into()]));
     let latitude = southern_latitude(name).map_or_else(
         || {
-            file.notes.push(
-                "the name holds no position such as N44W072, so the spacing is that of the equator"
-                    .into(),
-            );
+            file.notes.push("the name holds no position such as N44W072, so the spacing is that of the equator".into());
             0.0
         },
         |south| south + 0.5,
     );
-    file.spacing = Some(geodesy::metres_from_degrees(
-        size.map(|samples| 1.0 / (samples - 1) as f64),
-        latitude,
-    ));
+    file.spacing = Some(geodesy::metres_from_degrees(size.map(|samples| 1.0 / (samples - 1) as f64), latitude));
     file.units = Units::Surveyed { scale: 1.0, offset: 0.0 };
     Ok(file)
 }
 
 fn southern_latitude(name: &str) -> Option<f64> {
     let name = Path::new(name).file_name()?.to_ascii_uppercase();
-    let parts: Vec<_> =
-        name.as_encoded_bytes().iter().copied().filter(|byte| *byte != b'_').collect();
+    let parts: Vec<_> = name.as_encoded_bytes().iter().copied().filter(|byte| *byte != b'_').collect();
     parts.windows(4).find_map(|window| {
-        let [hemisphere @ (b'N' | b'S'), tens @ b'0'..=b'9', ones @ b'0'..=b'9', b'E' | b'W'] =
-            *window
-        else {
+        let [hemisphere @ (b'N' | b'S'), tens @ b'0'..=b'9', ones @ b'0'..=b'9', b'E' | b'W'] = *window else {
             return None;
         };
         let degrees = f64::from((tens - b'0') * 10 + (ones - b'0'));
-        Some(if hemisphere == b'N' { degrees } else { -degrees })
-            .filter(|south| (-90.0..90.0).contains(south))
+        Some(if hemisphere == b'N' { degrees } else { -degrees }).filter(|south| (-90.0..90.0).contains(south))
     })
 }

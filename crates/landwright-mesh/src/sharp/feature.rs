@@ -43,11 +43,8 @@ impl Meeting {
 /// The point nearest to the crossings that lies on all `faces`, or on as many as meet nearby.
 pub fn meeting_point(cell: &ExactCell, faces: &[Face]) -> DVec3 {
     let crossings: usize = faces.iter().map(|face| face.edges.len()).sum();
-    let mean = faces.iter().map(|face| face.point * face.edges.len() as f64).sum::<DVec3>()
-        / crossings as f64;
-    let is_near = |meeting: &Meeting| {
-        (meeting.point - 0.5).abs().max_element() <= 0.5 + cell.stray_cells() as f64
-    };
+    let mean = faces.iter().map(|face| face.point * face.edges.len() as f64).sum::<DVec3>() / crossings as f64;
+    let is_near = |meeting: &Meeting| (meeting.point - 0.5).abs().max_element() <= 0.5 + cell.stray_cells() as f64;
 
     let mut meeting = Meeting { point: mean, held: [DVec3::ZERO; 3], planes: 0 };
     for face in faces {
@@ -57,12 +54,9 @@ pub fn meeting_point(cell: &ExactCell, faces: &[Face]) -> DVec3 {
     // A face's plane goes on past its shape, and the vertex must not follow it there. An edge that
     // ends beside the cell gives it that corner, or its neighbours would pass each other on the edge.
     for face in faces.iter().cycle().take(2 * faces.len()) {
-        let beyond = |point| {
-            Some((point, cell.shape_face(face.id, point).filter(|beyond| beyond.distance > SLACK)?))
-        };
+        let beyond = |point| Some((point, cell.shape_face(face.id, point).filter(|beyond| beyond.distance > SLACK)?));
         if let Some((point, end)) = meeting.places_in_cell().into_iter().find_map(beyond) {
-            let moved = meeting
-                .on_plane(end.gradient, end.distance + end.gradient.dot(meeting.point - point));
+            let moved = meeting.on_plane(end.gradient, end.distance + end.gradient.dot(meeting.point - point));
             meeting = Some(moved).filter(is_near).unwrap_or(meeting);
         }
     }

@@ -34,18 +34,13 @@ impl Survey {
     pub fn sea_level(&self) -> Option<f64> {
         let at_zero = self.heights.iter().filter(|height| **height == 0.0).count();
         let has_land = self.quantile(1.0) > 1.0;
-        (self.is_measured
-            && has_land
-            && self.heights.len() > 1000
-            && at_zero * 20 > self.heights.len())
-        .then_some(0.25)
+        (self.is_measured && has_land && self.heights.len() > 1000 && at_zero * 20 > self.heights.len()).then_some(0.25)
     }
 
     /// `[[layer]]` tables that paint by altitude and slope.
     pub fn paint_layers(&self) -> String {
         let (low, relief) = (self.quantile(0.0), self.quantile(1.0) - self.quantile(0.0));
-        let mut text =
-            String::from("\n# A first coat of paint. Change or delete these layers freely.");
+        let mut text = String::from("\n# A first coat of paint. Change or delete these layers freely.");
         let mut band = |material: &str, limit: &str, altitude: f64, feather: f64| {
             let (feather, wobble, wavelength) =
                 (feather * relief, 0.04 * relief, (self.longer_side / 40.0).clamp(1.0, 1e6));

@@ -5,9 +5,7 @@ use std::path::{Path, PathBuf};
 use glam::DVec2;
 use landwright_field::layers::{ColourImage, Heightmap, Splat, smooth_steps};
 use landwright_field::{HeightBlend, Layer, Placement, Raster, Rect};
-use landwright_formats::{
-    ByteOrder, HeightFile, HeightFormat, MAX_FILE_BYTES, MAX_SAMPLES, Picture, RawLayout,
-};
+use landwright_formats::{ByteOrder, HeightFile, HeightFormat, MAX_FILE_BYTES, MAX_SAMPLES, Picture, RawLayout};
 
 use super::layers::height_blend;
 use super::table::Table;
@@ -38,37 +36,29 @@ impl Loader<'_> {
         (name, path)
     }
 
-    pub(super) fn grey_image(
-        &mut self,
-        table: &Table,
-        key: &str,
-        name: &str,
-    ) -> Result<Raster<u16>, Error> {
+    pub(super) fn grey_image(&mut self, table: &Table, key: &str, name: &str) -> Result<Raster<u16>, Error> {
         let picture = self.picture(table, key, name)?;
         let size = picture.size;
         let weights = <[_; 1]>::try_from(picture.into_weights());
-        let [grey] = weights.map_err(|_| {
-            table.error(key, format!("{name} is a colour picture, and a mask must be grey"))
-        })?;
+        let [grey] =
+            weights.map_err(|_| table.error(key, format!("{name} is a colour picture, and a mask must be grey")))?;
         Ok(Raster::new(size, grey))
     }
 
     /// The table's `rect`, or else all the ground so far.
     pub(super) fn image_area(&self, table: &Table) -> Result<Rect, Error> {
-        parts::rect(table, "rect")?.or(Some(self.world.field.extent()).filter(|extent| extent.is_finite())).ok_or_else(|| {
-            table.error("rect", "the layers so far have no edge to stretch the image to, so it needs `rect = [x0, z0, x1, z1]`")
-        })
+        parts::rect(table, "rect")?.or(Some(self.world.field.extent()).filter(|extent| extent.is_finite())).ok_or_else(
+            || {
+                table.error(
+                    "rect",
+                    "the layers so far have no edge to stretch the image to, so it needs `rect = [x0, z0, x1, z1]`",
+                )
+            },
+        )
     }
 
-    fn height_file(
-        &mut self,
-        name: &str,
-        path: &Path,
-        layout: RawLayout,
-    ) -> Result<HeightFile, Error> {
-        if let Some(decoded) =
-            self.decoded.take_if(|decoded| decoded.name == name && decoded.layout == layout)
-        {
+    fn height_file(&mut self, name: &str, path: &Path, layout: RawLayout) -> Result<HeightFile, Error> {
+        if let Some(decoded) = self.decoded.take_if(|decoded| decoded.name == name && decoded.layout == layout) {
             return Ok(decoded.file);
         }
         let max_bytes = HeightFormat::of(name).map_err(Error::decode(path))?.max_bytes();
@@ -97,8 +87,7 @@ pub fn heightmap(loader: &mut Loader, table: &Table) -> Result<Layer, Error> {
         size: table
             .numbers("size", "[columns, rows]", 1.0..=MAX_SAMPLES as f64)?
             .map(|size| size.map(|side| side as u64)),
-        byte_order: table
-            .choice("byte_order", &[("little", ByteOrder::Little), ("big", ByteOrder::Big)])?,
+        byte_order: table.choice("byte_order", &[("little", ByteOrder::Little), ("big", ByteOrder::Big)])?,
     };
     let spacing = table.number_or_numbers("spacing", "[x, z]", SPACINGS, |metres| [metres; 2])?;
     let range = table.numbers("height_range", "[low, high]", -1e7..=1e7)?;
@@ -119,9 +108,7 @@ pub fn heightmap(loader: &mut Loader, table: &Table) -> Result<Layer, Error> {
     loader.world.notes.extend(scaling.notes);
 
     let placement = Placement { origin, spacing: scaling.spacing.into() };
-    let edge_fade = table
-        .number("edge_fade", DISTANCES)?
-        .unwrap_or(0.1 * placement.rect(size).size().min_element());
+    let edge_fade = table.number("edge_fade", DISTANCES)?.unwrap_or(0.1 * placement.rect(size).size().min_element());
     Ok(Layer::heights(
         Heightmap::new(size, heights, placement, edge_fade),
         height_blend(loader, table, HeightBlend::Replace)?,
@@ -140,16 +127,11 @@ pub fn splat(loader: &mut Loader, table: &Table) -> Result<Layer, Error> {
     }
     let is_unused = |image: &Raster<u16>| image.values().iter().all(|value| *value == 0);
     if names.len() > images.len() || !images[names.len()..].iter().all(is_unused) {
-        let cause = format!(
-            "the files have {} channels, and {} materials are named",
-            images.len(),
-            names.len()
-        );
+        let cause = format!("the files have {} channels, and {} materials are named", images.len(), names.len());
         return Err(table.error("materials", cause));
     }
     let normalise = table.flag("normalise")?.unwrap_or_else(|| leave_no_gap(&images));
-    let materials =
-        names.iter().map(|name| material_named(table, "materials", name, &loader.world.materials));
+    let materials = names.iter().map(|name| material_named(table, "materials", name, &loader.world.materials));
     let channels = materials.collect::<Result<Vec<_>, _>>()?.into_iter().zip(images).collect();
     Ok(Layer::paint(Splat { channels, rect: loader.image_area(table)?, normalise }))
 }
@@ -158,8 +140,7 @@ pub fn splat(loader: &mut Loader, table: &Table) -> Result<Layer, Error> {
 fn leave_no_gap(images: &[Raster<u16>]) -> bool {
     let [first, _, ..] = images else { return false };
     let is_painted = |pixel: usize| images.iter().any(|image| image.values()[pixel] > 0);
-    images.iter().all(|image| image.size() == first.size())
-        && (0..first.values().len()).all(is_painted)
+    images.iter().all(|image| image.size() == first.size()) && (0..first.values().len()).all(is_painted)
 }
 
 pub const COLOUR_KEYS: &[&str] = &["file", "rect", "opacity"];

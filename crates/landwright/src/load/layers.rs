@@ -3,9 +3,7 @@
 use std::collections::HashSet;
 
 use glam::DVec3;
-use landwright_field::layers::{
-    CaveStyle, Caves, Flat, NoiseHeights, Overhangs, PaintRule, Shape, Solid,
-};
+use landwright_field::layers::{CaveStyle, Caves, Flat, NoiseHeights, Overhangs, PaintRule, Shape, Solid};
 use landwright_field::math::derive_seed;
 use landwright_field::{Band, HeightBlend, Layer, Noise, VolumeBlend};
 
@@ -39,17 +37,10 @@ const KINDS: [(&str, &[&[&str]], Build); 14] = [
     ("overhangs", &[NOISE_KEYS, &["amplitude", "flatten"]], overhangs),
     ("tunnels", &[CAVE_KEYS, &["radius"]], tunnels),
     ("caverns", &[CAVE_KEYS, &["threshold"]], caverns),
-    ("box", &[SOLID_KEYS, EDGED_KEYS, &["size"]], |_, table| {
-        edged(table, Shape::Box { size: size(table)? })
-    }),
-    ("ramp", &[SOLID_KEYS, EDGED_KEYS, &["size"]], |_, table| {
-        edged(table, Shape::Ramp { size: size(table)? })
-    }),
+    ("box", &[SOLID_KEYS, EDGED_KEYS, &["size"]], |_, table| edged(table, Shape::Box { size: size(table)? })),
+    ("ramp", &[SOLID_KEYS, EDGED_KEYS, &["size"]], |_, table| edged(table, Shape::Ramp { size: size(table)? })),
     ("cylinder", &[SOLID_KEYS, EDGED_KEYS, &["radius", "height"]], |_, table| {
-        edged(
-            table,
-            Shape::Cylinder { radius: length(table, "radius")?, height: length(table, "height")? },
-        )
+        edged(table, Shape::Cylinder { radius: length(table, "radius")?, height: length(table, "height")? })
     }),
     ("sphere", &[SOLID_KEYS, &["centre", "radius"]], |_, table| capsule(table, "centre", "centre")),
     ("capsule", &[SOLID_KEYS, &["from", "to", "radius"]], |_, table| capsule(table, "from", "to")),
@@ -99,14 +90,9 @@ pub fn add_all(loader: &mut Loader, tables: &[Table]) -> Result<(), Error> {
 }
 
 /// The layer's blend. With no ground below it to blend with, the default is to make some.
-pub fn height_blend(
-    loader: &Loader,
-    table: &Table,
-    default: HeightBlend,
-) -> Result<HeightBlend, Error> {
+pub fn height_blend(loader: &Loader, table: &Table, default: HeightBlend) -> Result<HeightBlend, Error> {
     use HeightBlend::{Add, Max, Min, Replace, Subtract};
-    let blends =
-        [("replace", Replace), ("add", Add), ("subtract", Subtract), ("max", Max), ("min", Min)];
+    let blends = [("replace", Replace), ("add", Add), ("subtract", Subtract), ("max", Max), ("min", Min)];
     match (table.choice("blend", &blends)?, loader.world.field.has_ground()) {
         (Some(Add | Subtract | Min), false) => {
             Err(table.error("blend", "no earlier layer makes ground for this one to blend with"))
@@ -116,17 +102,12 @@ pub fn height_blend(
 }
 
 fn flat(loader: &mut Loader, table: &Table) -> Result<Layer, Error> {
-    Ok(Layer::heights(
-        Flat { height: height(table)? },
-        height_blend(loader, table, HeightBlend::Replace)?,
-    ))
+    Ok(Layer::heights(Flat { height: height(table)? }, height_blend(loader, table, HeightBlend::Replace)?))
 }
 
 fn noise(loader: &mut Loader, table: &Table) -> Result<Layer, Error> {
     let noise = parts::noise(table, Noise { octaves: 6, ..default_noise(loader, "noise", 256.0) })?;
-    let amplitude = table
-        .number("amplitude", HEIGHTS)?
-        .unwrap_or(noise.wavelength.min(MAX_HEIGHT) / 8.0) as f32;
+    let amplitude = table.number("amplitude", HEIGHTS)?.unwrap_or(noise.wavelength.min(MAX_HEIGHT) / 8.0) as f32;
     Ok(Layer::heights(
         NoiseHeights { noise, amplitude, height: height(table)? },
         height_blend(loader, table, HeightBlend::Add)?,
@@ -134,36 +115,25 @@ fn noise(loader: &mut Loader, table: &Table) -> Result<Layer, Error> {
 }
 
 fn overhangs(loader: &mut Loader, table: &Table) -> Result<Layer, Error> {
-    let noise = parts::noise(
-        table,
-        Noise { octaves: 3, flatten: 2.0, ..default_noise(loader, "overhangs", 32.0) },
-    )?;
-    let amplitude = table
-        .number("amplitude", 0.0..=MAX_HEIGHT)?
-        .unwrap_or(noise.wavelength.min(MAX_HEIGHT) / 3.0) as f32;
+    let noise = parts::noise(table, Noise { octaves: 3, flatten: 2.0, ..default_noise(loader, "overhangs", 32.0) })?;
+    let amplitude =
+        table.number("amplitude", 0.0..=MAX_HEIGHT)?.unwrap_or(noise.wavelength.min(MAX_HEIGHT) / 3.0) as f32;
     Ok(Layer::volume(Overhangs { noise, amplitude }, VolumeBlend::Displace))
 }
 
 fn tunnels(loader: &mut Loader, table: &Table) -> Result<Layer, Error> {
-    let noise =
-        parts::noise(table, Noise { octaves: 2, ..default_noise(loader, "tunnels", 96.0) })?;
+    let noise = parts::noise(table, Noise { octaves: 2, ..default_noise(loader, "tunnels", 96.0) })?;
     let radius = table.number("radius", LENGTHS)?.unwrap_or(noise.wavelength / 24.0) as f32;
     caves(loader, table, noise, CaveStyle::Tunnels { radius })
 }
 
 fn caverns(loader: &mut Loader, table: &Table) -> Result<Layer, Error> {
-    let noise =
-        parts::noise(table, Noise { octaves: 3, ..default_noise(loader, "caverns", 64.0) })?;
+    let noise = parts::noise(table, Noise { octaves: 3, ..default_noise(loader, "caverns", 64.0) })?;
     let threshold = table.number("threshold", 0.0..=1.0)?.unwrap_or(0.4) as f32;
     caves(loader, table, noise, CaveStyle::Caverns { threshold })
 }
 
-fn caves(
-    loader: &Loader,
-    table: &Table,
-    mut noise: Noise,
-    style: CaveStyle,
-) -> Result<Layer, Error> {
+fn caves(loader: &Loader, table: &Table, mut noise: Noise, style: CaveStyle) -> Result<Layer, Error> {
     if !table.has("flatten") {
         noise.flatten = 1.5;
     }
@@ -173,15 +143,12 @@ fn caves(
         Caves { noise, style, roof, depth: depth as f32 },
         VolumeBlend::Subtract { fillet: fillet(table)? },
     );
-    Ok(layer
-        .with_material(loader.world.materials.find("rock").expect("rock is a starter material")))
+    Ok(layer.with_material(loader.world.materials.find("rock").expect("rock is a starter material")))
 }
 
 fn edged(table: &Table, shape: Shape) -> Result<Layer, Error> {
     let turn =
-        table.number_or_numbers("turn", "degrees about [x, y, z]", -360.0..=360.0, |degrees| {
-            [0.0, degrees, 0.0]
-        })?;
+        table.number_or_numbers("turn", "degrees about [x, y, z]", -360.0..=360.0, |degrees| [0.0, degrees, 0.0])?;
     let solid = Solid::new(shape, point(table, "centre")?).turned(turn.unwrap_or_default().into());
     solid_layer(table, solid.with_sharp(table.flag("sharp")?.unwrap_or(true)))
 }
@@ -194,18 +161,14 @@ fn capsule(table: &Table, from: &str, to: &str) -> Result<Layer, Error> {
 
 fn solid_layer(table: &Table, solid: Solid) -> Result<Layer, Error> {
     let fillet = fillet(table)?;
-    let blends =
-        [("add", VolumeBlend::Add { fillet }), ("subtract", VolumeBlend::Subtract { fillet })];
+    let blends = [("add", VolumeBlend::Add { fillet }), ("subtract", VolumeBlend::Subtract { fillet })];
     Ok(Layer::volume(solid, table.choice("blend", &blends)?.unwrap_or(blends[0].1)))
 }
 
 fn paint(loader: &mut Loader, table: &Table) -> Result<Layer, Error> {
     let limits = |keys: [&str; 2], range: super::Limits| {
         let least = table.number(keys[0], range.clone())?;
-        Ok::<_, Error>((
-            least,
-            table.number(keys[1], least.unwrap_or(*range.start())..=*range.end())?,
-        ))
+        Ok::<_, Error>((least, table.number(keys[1], least.unwrap_or(*range.start())..=*range.end())?))
     };
     let (low, high) = limits(["min_altitude", "max_altitude"], HEIGHTS)?;
     let feather = table.number("altitude_feather", 0.0..=MAX_HEIGHT)?.unwrap_or(2.0);
@@ -215,16 +178,11 @@ fn paint(loader: &mut Loader, table: &Table) -> Result<Layer, Error> {
     let feather = table.number("slope_feather", 0.0..=90.0)?.unwrap_or(6.0);
     let uprightness = least.or(most).map(|_| Band::of_slopes(least, most, feather));
 
-    let material =
-        table.required("material", |table, key| material(table, key, &loader.world.materials))?;
+    let material = table.required("material", |table, key| material(table, key, &loader.world.materials))?;
     let wavelength = table.number("wobble_wavelength", WAVELENGTHS)?.unwrap_or(64.0);
     let noise = Noise {
         gain: 0.6,
-        ..default_noise(
-            loader,
-            &loader.world.materials.list()[usize::from(material)].name,
-            wavelength,
-        )
+        ..default_noise(loader, &loader.world.materials.list()[usize::from(material)].name, wavelength)
     };
     let wobble = table.number("wobble", 0.0..=MAX_HEIGHT)?.map(|metres| (noise, metres as f32));
     Ok(Layer::paint(PaintRule { material, altitude, wobble, uprightness }))
@@ -241,10 +199,7 @@ fn height(table: &Table) -> Result<f32, Error> {
 }
 
 fn fillet(table: &Table) -> Result<f32, Error> {
-    Ok(table
-        .number("fillet", 0.0..=1000.0)?
-        .filter(|metres| *metres >= *LENGTHS.start())
-        .unwrap_or(0.0) as f32)
+    Ok(table.number("fillet", 0.0..=1000.0)?.filter(|metres| *metres >= *LENGTHS.start()).unwrap_or(0.0) as f32)
 }
 
 fn length(table: &Table, key: &str) -> Result<f64, Error> {
@@ -253,16 +208,12 @@ fn length(table: &Table, key: &str) -> Result<f64, Error> {
 
 fn size(table: &Table) -> Result<DVec3, Error> {
     table
-        .required("size", |table, key| {
-            table.number_or_numbers(key, "[x, y, z]", LENGTHS, |side| [side; 3])
-        })
+        .required("size", |table, key| table.number_or_numbers(key, "[x, y, z]", LENGTHS, |side| [side; 3]))
         .map(DVec3::from)
 }
 
 fn point(table: &Table, key: &str) -> Result<DVec3, Error> {
-    let point = DVec3::from(
-        table.required(key, |table, key| table.numbers(key, "[x, y, z]", COORDINATES))?,
-    );
+    let point = DVec3::from(table.required(key, |table, key| table.numbers(key, "[x, y, z]", COORDINATES))?);
     HEIGHTS
         .contains(&point.y)
         .then_some(point)

@@ -22,18 +22,11 @@ impl FromStr for Override {
     type Err = Error;
 
     fn from_str(written: &str) -> Result<Self, Error> {
-        let parts = written
-            .split_once('=')
-            .and_then(|(key, value)| Some((Key::parse(key.trim()).ok()?, value.trim())));
-        let (keys, value) = parts.ok_or_else(|| {
-            Error::refused(written, "an override is written KEY=VALUE, such as seed=7")
-        })?;
+        let parts = written.split_once('=').and_then(|(key, value)| Some((Key::parse(key.trim()).ok()?, value.trim())));
+        let (keys, value) =
+            parts.ok_or_else(|| Error::refused(written, "an override is written KEY=VALUE, such as seed=7"))?;
         let path = keys.iter().map(|key| key.get().into()).collect();
-        Ok(Self {
-            written: written.into(),
-            path,
-            value: value.parse().unwrap_or_else(|_| value.into()),
-        })
+        Ok(Self { written: written.into(), path, value: value.parse().unwrap_or_else(|_| value.into()) })
     }
 }
 
@@ -58,16 +51,13 @@ impl Override {
         while let Some(key) = parents.next() {
             let mut item = table.entry(key).or_insert_with(toml_edit::table);
             if item.is_array_of_tables() || item.is_array() {
-                let name = parents.next().ok_or_else(|| {
-                    self.refused(format!("name the {key} too, as in {key}.NAME.{last}"))
-                })?;
-                item = element(item, name).ok_or_else(|| {
-                    self.refused(format!("no {key} has the name or number `{name}`"))
-                })?;
+                let name = parents
+                    .next()
+                    .ok_or_else(|| self.refused(format!("name the {key} too, as in {key}.NAME.{last}")))?;
+                item = element(item, name)
+                    .ok_or_else(|| self.refused(format!("no {key} has the name or number `{name}`")))?;
             }
-            table = item
-                .as_table_like_mut()
-                .ok_or_else(|| self.refused(format!("`{key}` is not a table")))?;
+            table = item.as_table_like_mut().ok_or_else(|| self.refused(format!("`{key}` is not a table")))?;
         }
         let (slot, mut value) = (table.entry(last).or_insert(Item::None), self.value.clone());
         *value.decor_mut() = slot.as_value().map(|old| old.decor().clone()).unwrap_or_default();
@@ -78,7 +68,6 @@ impl Override {
 
 fn element<'a>(list: &'a mut Item, name: &str) -> Option<&'a mut Item> {
     let mut elements = (0..).map_while(|index: usize| list.get(index));
-    let named =
-        elements.position(|element| element.get("name").and_then(Item::as_str) == Some(name));
+    let named = elements.position(|element| element.get("name").and_then(Item::as_str) == Some(name));
     list.get_mut(named.or(name.parse().ok())?)
 }

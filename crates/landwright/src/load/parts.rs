@@ -11,8 +11,7 @@ use crate::{Error, MAX_HEIGHT};
 pub const WAVELENGTHS: Limits = 0.1..=1e7;
 
 /// The keys that [`noise`] reads.
-pub const NOISE_KEYS: &[&str] =
-    &["seed", "wavelength", "octaves", "gain", "style", "warp", "warp_wavelength"];
+pub const NOISE_KEYS: &[&str] = &["seed", "wavelength", "octaves", "gain", "style", "warp", "warp_wavelength"];
 
 pub fn rect(table: &Table, key: &str) -> Result<Option<Rect>, Error> {
     match table.numbers(key, "[x0, z0, x1, z1]", COORDINATES)?.map(Rect::from_corners) {
@@ -27,9 +26,7 @@ pub fn rect(table: &Table, key: &str) -> Result<Option<Rect>, Error> {
 pub fn noise(table: &Table, defaults: Noise) -> Result<Noise, Error> {
     let wavelength = table.number("wavelength", WAVELENGTHS)?.unwrap_or(defaults.wavelength);
     let warp_wavelength = table.number("warp_wavelength", WAVELENGTHS)?.unwrap_or(wavelength);
-    let warp = table
-        .number("warp", 0.0..=(100.0 * wavelength).min(MAX_HEIGHT))?
-        .filter(|metres| *metres > 0.0);
+    let warp = table.number("warp", 0.0..=(100.0 * wavelength).min(MAX_HEIGHT))?.filter(|metres| *metres > 0.0);
     Ok(Noise {
         seed: derive_seed(defaults.seed, table.whole("seed", 0..=u64::MAX)?.unwrap_or(0)),
         wavelength,
@@ -44,15 +41,12 @@ pub fn noise(table: &Table, defaults: Noise) -> Result<Noise, Error> {
 }
 
 pub fn mask(loader: &mut Loader, layer: &Table) -> Result<Option<Mask>, Error> {
-    let table = layer
-        .section("mask", &["circle", "rect", "image", "noise", "feather", "wobble", "invert"])?;
+    let table = layer.section("mask", &["circle", "rect", "image", "noise", "feather", "wobble", "invert"])?;
     let feather = table.number("feather", DISTANCES)?.unwrap_or(0.0);
     let mut parts = Vec::new();
     if let Some([x, z, radius]) = table.numbers("circle", "[x, z, radius]", COORDINATES)? {
         if radius <= 0.0 {
-            return Err(
-                table.error("circle", "the radius must be above 0; `circle` is [x, z, radius]")
-            );
+            return Err(table.error("circle", "the radius must be above 0; `circle` is [x, z, radius]"));
         }
         parts.push(MaskPart::Circle { centre: DVec2::new(x, z), radius, feather });
     }
@@ -77,11 +71,8 @@ pub fn mask(loader: &mut Loader, layer: &Table) -> Result<Option<Mask>, Error> {
     if parts.is_empty() && layer.has("mask") {
         return Err(layer.error("mask", "a mask needs a `circle`, `rect`, `image` or `noise`"));
     }
-    let ragged = |metres: f64| Noise {
-        seed: !loader.world.settings.seed,
-        wavelength: 2.0 * metres,
-        ..Noise::default()
-    };
+    let ragged =
+        |metres: f64| Noise { seed: !loader.world.settings.seed, wavelength: 2.0 * metres, ..Noise::default() };
     let wobble = table.number("wobble", 0.0..=MAX_HEIGHT)?.filter(|metres| *metres > 0.0);
     let wobble = wobble.map(|metres| (ragged(metres.max(*WAVELENGTHS.start())), metres as f32));
     let invert = table.flag("invert")?.unwrap_or(false);

@@ -21,23 +21,19 @@ impl Origin<'_> {
     pub fn error_at(&self, span: Range<usize>, cause: String) -> Error {
         const SHOWN: usize = 100;
         let (before, after) = self.text.split_at(self.text.floor_char_boundary(span.start));
-        let (line, lead) =
-            (before.matches('\n').count() + 1, before.rsplit('\n').next().unwrap_or_default());
+        let (line, lead) = (before.matches('\n').count() + 1, before.rsplit('\n').next().unwrap_or_default());
         let column = lead.chars().count() + 1;
         let printable = |c: char| if c.is_control() { ' ' } else { c };
         let lead: String = lead.chars().skip(column.saturating_sub(SHOWN)).map(printable).collect();
-        let rest: String =
-            after.lines().next().unwrap_or_default().chars().take(SHOWN).map(printable).collect();
-        let marks =
-            "^".repeat(rest.char_indices().take_while(|(at, _)| *at < span.len()).count().max(1));
+        let rest: String = after.lines().next().unwrap_or_default().chars().take(SHOWN).map(printable).collect();
+        let marks = "^".repeat(rest.char_indices().take_while(|(at, _)| *at < span.len()).count().max(1));
         let excerpt = format!("    {lead}{rest}\n    {}{marks}", " ".repeat(lead.chars().count()));
         Error::Setting { path: self.path.display().to_string(), line, column, cause, excerpt }
     }
 
     /// What has no place in the text came from an override.
     fn error(&self, span: Option<Range<usize>>, key: &str, cause: String) -> Error {
-        let culprit =
-            self.overrides.iter().rfind(|change| change.mentions(key)).or(self.overrides.last());
+        let culprit = self.overrides.iter().rfind(|change| change.mentions(key)).or(self.overrides.last());
         match (span, culprit) {
             (None, Some(change)) => change.refused(cause),
             (span, _) => self.error_at(span.unwrap_or(0..0), cause),
@@ -55,27 +51,18 @@ pub struct Table<'a> {
 /// "Unknown `what`", with the nearest of the `known` names, or else all of them.
 pub fn unknown(what: &str, name: &str, known: &[&str]) -> String {
     let lower = name.to_lowercase();
-    let scored =
-        known.iter().map(|known| (strsim::normalized_damerau_levenshtein(&lower, known), known));
-    let nearest =
-        scored.filter(|(likeness, _)| *likeness >= 0.5).max_by(|a, b| a.0.total_cmp(&b.0));
+    let scored = known.iter().map(|known| (strsim::normalized_damerau_levenshtein(&lower, known), known));
+    let nearest = scored.filter(|(likeness, _)| *likeness >= 0.5).max_by(|a, b| a.0.total_cmp(&b.0));
     match nearest {
         Some((_, nearest)) => {
             format!("unknown {what} `{}`; did you mean `{nearest}`?", excerpt(name))
         }
-        None => format!(
-            "unknown {what} `{}`; the choices here are {}.",
-            excerpt(name),
-            known.join(", ")
-        ),
+        None => format!("unknown {what} `{}`; the choices here are {}.", excerpt(name), known.join(", ")),
     }
 }
 
 fn as_number(value: &Value, limits: &Limits) -> Option<f64> {
-    value
-        .as_float()
-        .or(value.as_integer().map(|whole| whole as f64))
-        .filter(|number| limits.contains(number))
+    value.as_float().or(value.as_integer().map(|whole| whole as f64)).filter(|number| limits.contains(number))
 }
 
 fn as_list<'v, T>(value: &'v Value, item: impl Fn(&'v Value) -> Option<T>) -> Option<Vec<T>> {
@@ -130,29 +117,14 @@ impl<'a> Table<'a> {
     }
 
     pub fn whole(&self, key: &str, limits: RangeInclusive<u64>) -> Result<Option<u64>, Error> {
-        let wanted = || {
-            format!(
-                "a whole number from {} to {}",
-                limits.start(),
-                limits.end().min(&(i64::MAX as u64))
-            )
-        };
-        self.read(key, wanted, |value| {
-            u64::try_from(value.as_integer()?).ok().filter(|whole| limits.contains(whole))
-        })
+        let wanted = || format!("a whole number from {} to {}", limits.start(), limits.end().min(&(i64::MAX as u64)));
+        self.read(key, wanted, |value| u64::try_from(value.as_integer()?).ok().filter(|whole| limits.contains(whole)))
     }
 
     /// A list of `N` numbers, whose meaning is spelt out by `form`.
-    pub fn numbers<const N: usize>(
-        &self,
-        key: &str,
-        form: &str,
-        limits: Limits,
-    ) -> Result<Option<[f64; N]>, Error> {
+    pub fn numbers<const N: usize>(&self, key: &str, form: &str, limits: Limits) -> Result<Option<[f64; N]>, Error> {
         let wanted = || format!("{form}, with numbers from {} to {}", limits.start(), limits.end());
-        self.read(key, wanted, |value| {
-            as_list(value, |item| as_number(item, &limits))?.try_into().ok()
-        })
+        self.read(key, wanted, |value| as_list(value, |item| as_number(item, &limits))?.try_into().ok())
     }
 
     /// As [`Table::numbers`], but one number alone is passed to `spread`.
@@ -179,9 +151,7 @@ impl<'a> Table<'a> {
 
     /// A list of texts, or one alone.
     pub fn texts(&self, key: &str) -> Result<Option<Vec<&'a str>>, Error> {
-        let texts = |value: &'a Value| {
-            as_list(value, Value::as_str).or(value.as_str().map(|text| vec![text]))
-        };
+        let texts = |value: &'a Value| as_list(value, Value::as_str).or(value.as_str().map(|text| vec![text]));
         self.read(key, || "a list of texts in quotes".into(), texts)
     }
 
@@ -190,9 +160,7 @@ impl<'a> Table<'a> {
         let Some(name) = self.text(key)? else { return Ok(None) };
         let chosen = choices.iter().find(|(choice, _)| choice.eq_ignore_ascii_case(name));
         let names = || choices.iter().map(|(name, _)| *name).collect::<Vec<_>>();
-        chosen
-            .map(|(_, value)| Some(*value))
-            .ok_or_else(|| self.error(key, unknown(key, name, &names())))
+        chosen.map(|(_, value)| Some(*value)).ok_or_else(|| self.error(key, unknown(key, name, &names())))
     }
 
     /// The table under `key`; an empty one if there is none.
@@ -216,13 +184,11 @@ impl<'a> Table<'a> {
             Some(Item::ArrayOfTables(tables)) => {
                 Some(tables.iter().map(|table| child(table as _, table.span())).collect())
             }
-            Some(item) => item.as_value().and_then(|list| {
-                as_list(list, |item| Some(child(item.as_inline_table()? as _, item.span())))
-            }),
+            Some(item) => item
+                .as_value()
+                .and_then(|list| as_list(list, |item| Some(child(item.as_inline_table()? as _, item.span())))),
         };
-        tables.ok_or_else(|| {
-            self.error(key, format!("each `{key}` must start with `[[{key}]]`, in double brackets"))
-        })
+        tables.ok_or_else(|| self.error(key, format!("each `{key}` must start with `[[{key}]]`, in double brackets")))
     }
 
     fn span_of(&self, key: &str) -> Option<Range<usize>> {

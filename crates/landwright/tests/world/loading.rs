@@ -1,8 +1,7 @@
 use landwright::{Draft, Error, Example, Override, World};
 
 fn open(text: &str, overrides: &[&str]) -> Result<World, Error> {
-    Draft::from_toml(text)
-        .open(&overrides.iter().map(|text| text.parse().unwrap()).collect::<Vec<Override>>())
+    Draft::from_toml(text).open(&overrides.iter().map(|text| text.parse().unwrap()).collect::<Vec<Override>>())
 }
 
 #[test]
@@ -27,31 +26,19 @@ fn mistakes_are_named_with_their_line() {
         ("[[layer]]\nkind = 'flat'\nmaterial = 'rokc'", "4:12", "did you mean `rock`"),
         ("[[layer]]\nkind = 'box'\ncenter = [0, 0, 0]", "4:1", "did you mean `centre`"),
         ("[[layer]]\nkind = 'box'\nsize = 2\ncentre = [0, 0]", "5:10", "[x, y, z]"),
-        (
-            "[[layer]]\nkind = 'paint'\nmaterial = 'rock'\nmin_slope = 50\nmax_slope = 40",
-            "6:13",
-            "from 50",
-        ),
+        ("[[layer]]\nkind = 'paint'\nmaterial = 'rock'\nmin_slope = 50\nmax_slope = 40", "6:13", "from 50"),
         ("[[layer]]\nkind = 'heightmap'\nfile = 'gone.png'", "4:8", "gone.png"),
         ("[materials.moss]\ncolour = 'green'", "3:10", "#7a9a52"),
         ("<<<<<<< HEAD\nseed = 1\n=======\nseed = 2\n>>>>>>> other", "2:1", "merge conflict"),
     ] {
         let message = open(&format!("format = 1\n{text}"), &[]).unwrap_err().to_string();
-        assert!(
-            message.starts_with(&format!("world.toml:{place}: ")) && message.contains(words),
-            "{text}\n{message}"
-        );
+        assert!(message.starts_with(&format!("world.toml:{place}: ")) && message.contains(words), "{text}\n{message}");
     }
 }
 
 #[test]
 fn a_newer_or_missing_format_is_refused_before_anything_else() {
-    assert!(
-        open("format = 2\nfuture = true", &[])
-            .unwrap_err()
-            .to_string()
-            .contains("format 2 is newer")
-    );
+    assert!(open("format = 2\nfuture = true", &[]).unwrap_err().to_string().contains("format 2 is newer"));
     assert!(open("seed = 2", &[]).unwrap_err().to_string().contains("`format = 1` is missing"));
     assert!(open(" \n", &[]).unwrap_err().to_string().contains("empty"));
 }
@@ -60,16 +47,9 @@ const FLAT: &str = "format = 1\n[[layer]]\nkind = 'flat'\nname = 'ground'\nheigh
 
 #[test]
 fn overrides_reach_settings_and_layers() {
-    let world = open(
-        FLAT,
-        &[
-            "layer.ground.height=7.5",
-            "layer.0.material=sand",
-            "resolution.height=0.5",
-            "water.level = -3",
-        ],
-    )
-    .unwrap();
+    let world =
+        open(FLAT, &["layer.ground.height=7.5", "layer.0.material=sand", "resolution.height=0.5", "water.level = -3"])
+            .unwrap();
     let hit = world.ground(0.0, 0.0).unwrap();
     assert_eq!((hit.position.y, world.material_name(&hit.surface)), (7.5, "sand"));
     assert_eq!((world.cell_size(0), world.settings().water_level), (0.5, Some(-3.0)));
@@ -86,33 +66,22 @@ fn a_wrong_override_is_blamed_and_not_the_file() {
         ("format.x=2", "not a table"),
     ] {
         let message = open(FLAT, &[change, "seed=1"]).unwrap_err().to_string();
-        assert!(
-            message.starts_with(&format!("--set {change}: ")) && message.contains(words),
-            "{message}"
-        );
+        assert!(message.starts_with(&format!("--set {change}: ")) && message.contains(words), "{message}");
     }
 }
 
 #[test]
 fn saving_writes_overrides_and_keeps_comments() {
     let folder = tempfile::tempdir().unwrap();
-    Draft::from_toml(FLAT)
-        .save(folder.path(), &["layer.ground.height=4".parse().unwrap()])
-        .unwrap();
-    assert!(
-        std::fs::read_to_string(folder.path().join("world.toml"))
-            .unwrap()
-            .contains("height = 4 # metres")
-    );
+    Draft::from_toml(FLAT).save(folder.path(), &["layer.ground.height=4".parse().unwrap()]).unwrap();
+    assert!(std::fs::read_to_string(folder.path().join("world.toml")).unwrap().contains("height = 4 # metres"));
     assert_eq!(World::open(folder.path()).unwrap().ground(0.0, 0.0).unwrap().position.y, 4.0);
 }
 
 #[test]
 fn the_file_may_be_saved_as_windows_saves_it() {
     let text = format!("\u{FEFF}{}", FLAT.replace('\n', "\r\n").replace("'flat'", "'Flat'"));
-    for bytes in
-        [text.as_bytes().to_vec(), text.encode_utf16().flat_map(u16::to_le_bytes).collect()]
-    {
+    for bytes in [text.as_bytes().to_vec(), text.encode_utf16().flat_map(u16::to_le_bytes).collect()] {
         let files = landwright::MemoryFiles([("world.toml".into(), bytes)].into());
         assert_eq!(World::load(&files, &[]).unwrap().ground(0.0, 0.0).unwrap().position.y, 1.0);
     }
@@ -121,19 +90,11 @@ fn the_file_may_be_saved_as_windows_saves_it() {
 #[test]
 fn the_seed_changes_the_land_and_an_unrelated_layer_does_not() {
     let height = |text: &str, seed| {
-        open(&format!("format = 1\n{text}"), &[seed])
-            .unwrap()
-            .ground(30.0, 40.0)
-            .unwrap()
-            .position
-            .y
+        open(&format!("format = 1\n{text}"), &[seed]).unwrap().ground(30.0, 40.0).unwrap().position.y
     };
     let hills = "[[layer]]\nkind = 'noise'";
     assert_ne!(height(hills, "seed=1"), height(hills, "seed=2"));
-    assert_eq!(
-        height(hills, "seed=1"),
-        height(&format!("[[layer]]\nkind = 'flat'\n{hills}"), "seed=1")
-    );
+    assert_eq!(height(hills, "seed=1"), height(&format!("[[layer]]\nkind = 'flat'\n{hills}"), "seed=1"));
 }
 
 #[test]

@@ -14,16 +14,11 @@ fn seeded(cases: u32) -> Config {
 }
 
 fn world(text: &str) -> World {
-    Draft::from_toml(&format!("format = 1\n{text}"))
-        .open(&[])
-        .unwrap_or_else(|error| panic!("{error}"))
+    Draft::from_toml(&format!("format = 1\n{text}")).open(&[]).unwrap_or_else(|error| panic!("{error}"))
 }
 
 fn triangles(world: &World, area: Rect, level: u32) -> Vec<[DVec3; 3]> {
-    world
-        .meshes(Region::new(world, area, level))
-        .flat_map_iter(|chunk| chunk.triangles().collect::<Vec<_>>())
-        .collect()
+    world.meshes(Region::new(world, area, level)).flat_map_iter(|chunk| chunk.triangles().collect::<Vec<_>>()).collect()
 }
 
 /// Hills with overhangs, both kinds of cave and some solids, around (x, z).

@@ -7,10 +7,7 @@ use crate::{rough_world, seeded, triangles, world};
 
 fn inner_open_edges(triangles: &[[DVec3; 3]], area: Rect, cell: f64) -> Vec<[DVec3; 2]> {
     let is_inner = |point: &DVec3| area.depth_of(DVec2::new(point.x, point.z)) > 1.001 * cell;
-    open_edges(triangles.iter().copied())
-        .into_iter()
-        .filter(|edge| edge.iter().any(is_inner))
-        .collect()
+    open_edges(triangles.iter().copied()).into_iter().filter(|edge| edge.iter().any(is_inner)).collect()
 }
 
 proptest! {
@@ -37,22 +34,18 @@ proptest! {
 fn triangles_face_the_way_of_their_normals_and_share_their_materials() {
     let world = rough_world(7, "", [0.0; 2]);
     let (mut total, mut agreeing, mut materials) = (0.0, 0.0, std::collections::BTreeSet::new());
-    for chunk in
-        world.meshes(Region::new(&world, Rect::around(DVec2::ZERO, 64.0), 0)).collect::<Vec<_>>()
-    {
+    for chunk in world.meshes(Region::new(&world, Rect::around(DVec2::ZERO, 64.0), 0)).collect::<Vec<_>>() {
         for (triangle, [a, b, c]) in chunk.mesh.triangles.iter().zip(chunk.triangles()) {
-            let (area, vertices) =
-                ((b - a).cross(c - a).as_vec3(), triangle.map(|vertex| vertex as usize));
+            let (area, vertices) = ((b - a).cross(c - a).as_vec3(), triangle.map(|vertex| vertex as usize));
             total += area.length();
             agreeing += area.length()
                 * f32::from(
-                    area.dot(
-                        vertices.iter().map(|vertex| Vec3::from(chunk.mesh.normals[*vertex])).sum(),
-                    ) > 0.0,
+                    area.dot(vertices.iter().map(|vertex| Vec3::from(chunk.mesh.normals[*vertex])).sum()) > 0.0,
                 );
             assert!(
-                vertices.iter().all(|vertex| chunk.surfaces[*vertex].materials
-                    == chunk.surfaces[vertices[0]].materials)
+                vertices
+                    .iter()
+                    .all(|vertex| chunk.surfaces[*vertex].materials == chunk.surfaces[vertices[0]].materials)
             );
             materials.insert(world.material_name(&chunk.surfaces[vertices[0]]));
         }
@@ -67,8 +60,7 @@ fn neighbouring_regions_meet_exactly() {
     let world = rough_world(3, "", [0.0; 2]);
     let quarters = [[-40.0, -40.0], [-40.0, 40.0], [40.0, -40.0], [40.0, 40.0]]
         .map(|[x, z]| Rect::from_corners([x, z, 5.3, -11.6]));
-    let joined: Vec<_> =
-        quarters.into_iter().flat_map(|quarter| triangles(&world, quarter, 0)).collect();
+    let joined: Vec<_> = quarters.into_iter().flat_map(|quarter| triangles(&world, quarter, 0)).collect();
     let whole = Rect::around(DVec2::ZERO, 40.0);
     assert_eq!(joined.len(), triangles(&world, whole, 0).len());
     assert!(inner_open_edges(&joined, whole, 1.0).is_empty());

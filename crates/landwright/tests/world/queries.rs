@@ -9,8 +9,8 @@ fn brute_force(triangles: &[[DVec3; 3]], origin: DVec3, direction: DVec3) -> Opt
     let distances = triangles.iter().filter_map(|[a, b, c]| {
         let (across, offset) = (direction.cross(c - a), origin - a);
         let (scale, lifted) = ((b - a).dot(across), offset.cross(b - a));
-        let [u, v, distance] = [offset.dot(across), direction.dot(lifted), (c - a).dot(lifted)]
-            .map(|value| value / scale);
+        let [u, v, distance] =
+            [offset.dot(across), direction.dot(lifted), (c - a).dot(lifted)].map(|value| value / scale);
         (scale > 0.0 && u >= 0.0 && v >= 0.0 && u + v <= 1.0 && distance >= 0.0).then_some(distance)
     });
     distances.min_by(f64::total_cmp)
@@ -52,12 +52,8 @@ proptest! {
 #[test]
 fn no_probe_slips_between_triangles() {
     for settings in ["", "placement = 'cubic'"] {
-        let world = world(&format!(
-            "{settings}\nlayer = [{{ kind = 'noise', wavelength = 20, amplitude = 3 }}]"
-        ));
-        for (x, z) in
-            (-70..70).flat_map(|x| (-70..70).map(move |z| (f64::from(x) / 2.0, f64::from(z) / 2.0)))
-        {
+        let world = world(&format!("{settings}\nlayer = [{{ kind = 'noise', wavelength = 20, amplitude = 3 }}]"));
+        for (x, z) in (-70..70).flat_map(|x| (-70..70).map(move |z| (f64::from(x) / 2.0, f64::from(z) / 2.0))) {
             assert!(world.ground(x, z).is_some(), "nothing at {x}, {z}");
         }
     }
@@ -78,9 +74,7 @@ fn a_game_s_own_layer_is_exact_to_a_centimetre_far_out() {
     world.field_mut().push(Layer::heights(Incline, HeightBlend::Replace));
     for metres in [0.0, 0.01, 0.02, 7.77] {
         let hit = world.ground(metres - 6_455_808.0, 1_920_960.0).unwrap();
-        assert!(
-            (hit.position.y - metres / 2.0).abs() < 1e-4 && (hit.slope() - 26.565).abs() < 0.01
-        );
+        assert!((hit.position.y - metres / 2.0).abs() < 1e-4 && (hit.slope() - 26.565).abs() < 0.01);
     }
     assert_eq!(before.ground(0.0, 0.0), None);
 }
@@ -97,10 +91,7 @@ fn steep_or_drowned_ground_is_not_walkable() {
         ]"#,
     );
     let walkable = |x, z| world.is_walkable(&world.ground(x, z).unwrap());
-    assert_eq!(
-        [walkable(0.0, 0.0), walkable(0.0, 20.0), walkable(40.0, 0.0)],
-        [true, false, false]
-    );
+    assert_eq!([walkable(0.0, 0.0), walkable(0.0, 20.0), walkable(40.0, 0.0)], [true, false, false]);
 }
 
 #[test]
@@ -119,11 +110,6 @@ fn senseless_queries_find_nothing() {
     ] {
         assert_eq!(world.raycast(origin, direction, reach), None);
     }
-    assert_eq!(
-        world
-            .colliders(Aabb { rect: Rect::around(DVec2::splat(900.0), 5.0), span: Span::ALL })
-            .count(),
-        0
-    );
+    assert_eq!(world.colliders(Aabb { rect: Rect::around(DVec2::splat(900.0), 5.0), span: Span::ALL }).count(), 0);
     assert_eq!(world.colliders(Aabb::ALL).count(), 9);
 }
