@@ -53,3 +53,8 @@ pub use load::Override;
 pub use query::Hit;
 pub use region::{MAX_LEVEL, Region};
 pub use world::{MAX_COORDINATE, MAX_HEIGHT, Settings, World};
+
+/// Runs the manual's examples as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/library.md")]
+struct Manual;
