@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use landwright::output::StagedFile;
+use landwright::output::{STAGED_PREFIX, StagedFile};
 use landwright::{Error, Region};
 use serde::{Deserialize, Serialize};
 
@@ -26,14 +26,15 @@ pub fn tile_path(folder: &Path, [x, z]: [i64; 2]) -> PathBuf {
     folder.join(TILE_FOLDER).join(format!("terrain_{x}_{z}.glb"))
 }
 
-/// The tiles in a build's folder.
+/// The tiles in a build's folder, and any that a killed build left unfinished.
 fn tiles_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
     let is_tile = |path: &PathBuf| {
         let index = || {
             let (x, z) = path.file_stem()?.to_str()?.strip_prefix("terrain_")?.split_once('_')?;
             Some([x.parse().ok()?, z.parse().ok()?])
         };
-        index().is_some_and(|index| tile_path(folder, index) == *path)
+        let is_staged = path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(STAGED_PREFIX));
+        is_staged || index().is_some_and(|index| tile_path(folder, index) == *path)
     };
     folder.join(TILE_FOLDER).read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).filter(is_tile)
 }

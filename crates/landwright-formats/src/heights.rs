@@ -11,6 +11,9 @@ use std::path::Path;
 
 use crate::{Error, MAX_FILE_BYTES, MAX_SAMPLES, signature};
 
+/// Enough rows to judge how rough a file is.
+const SURVEYED_ROWS: usize = 256;
+
 /// The kinds of heightmap file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum HeightFormat {
@@ -72,6 +75,8 @@ pub struct HeightFile {
     pub size: [usize; 2],
     /// The stored values in rows from the north, with NaN for no data. At least one is a number.
     pub values: Vec<f32>,
+    /// The lowest and highest of the values.
+    pub value_range: [f32; 2],
     /// The lowest and highest value that an integer file can hold; `None` for floats and text.
     pub integer_range: Option<[f64; 2]>,
     /// What the values mean.
@@ -148,22 +153,28 @@ impl HeightFile {
         file?.checked(layout)
     }
 
-    /// The lowest and highest stored value.
-    pub fn value_range(&self) -> [f32; 2] {
-        let widen = |[low, high]: [f32; 2], value: &f32| [low.min(*value), high.max(*value)];
-        self.values.iter().fold([f32::INFINITY, f32::NEG_INFINITY], widen)
-    }
-
-    /// The mean difference between stored values that are neighbours in a row.
+    /// The mean difference between stored values that are neighbours in a row, from a spread of rows.
     pub fn mean_step(&self) -> f64 {
-        let pairs = self.values.chunks_exact(self.size[0]).flat_map(|row| row.windows(2));
+        let pairs = self
+            .values
+            .chunks_exact(self.size[0])
+            .step_by(self.size[1].div_ceil(SURVEYED_ROWS))
+            .flat_map(|row| row.windows(2));
         let steps = pairs.map(|pair| f64::from(pair[0] - pair[1]).abs()).filter(|step| !step.is_nan());
         let (count, total) = steps.fold((0.0, 0.0), |(count, total), step| (count + 1.0, total + step));
         total / f64::max(count, 1.0)
     }
 
     fn new(size: [usize; 2], values: Vec<f32>, integer_range: Option<[f64; 2]>) -> Self {
-        Self { size, values, integer_range, units: Units::Unknown, spacing: None, notes: Vec::new() }
+        Self {
+            size,
+            values,
+            value_range: [0.0; 2],
+            integer_range,
+            units: Units::Unknown,
+            spacing: None,
+            notes: Vec::new(),
+        }
     }
 
     fn checked(mut self, layout: RawLayout) -> Result<Self, Error> {
@@ -174,8 +185,12 @@ impl HeightFile {
         if let Some([w, h]) = layout.size.filter(|size| *size != [width as u64, rows as u64]) {
             return Err(Error::Unusable(format!("it has {width} × {rows} samples, not the {w} × {h} that was given")));
         }
-        self.clear_undeclared_voids();
-        if self.values.iter().all(|value| value.is_nan()) {
+        self.value_range = range_of(&self.values);
+        if self.value_range[0] <= -9999.0 || self.value_range[1] > 1e30 {
+            self.clear_undeclared_voids();
+            self.value_range = range_of(&self.values);
+        }
+        if self.value_range[0] > self.value_range[1] {
             return Err(Error::Unusable("every sample is marked as no data".into()));
         }
         Ok(self)
@@ -193,4 +208,15 @@ impl HeightFile {
             }
         }
     }
+}
+
+/// The lowest and highest number, found in lanes so that it vectorises. NaN is passed over.
+fn range_of(values: &[f32]) -> [f32; 2] {
+    let (mut lows, mut highs) = ([f32::INFINITY; 16], [f32::NEG_INFINITY; 16]);
+    for group in values.chunks(lows.len()) {
+        for ((low, high), value) in lows.iter_mut().zip(&mut highs).zip(group) {
+            (*low, *high) = (low.min(*value), high.max(*value));
+        }
+    }
+    [lows.into_iter().fold(f32::INFINITY, f32::min), highs.into_iter().fold(f32::NEG_INFINITY, f32::max)]
 }

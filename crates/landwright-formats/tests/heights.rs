@@ -245,7 +245,7 @@ fn real_files_match_their_truth() {
             ["width", "height", "nodata_count", "distinct_values"].map(|key| number(&truth[key])),
             "{name}"
         );
-        assert_eq!(file.value_range(), ["min", "max"].map(|key| number(&truth[key]) as f32), "{name}");
+        assert_eq!(file.value_range, ["min", "max"].map(|key| number(&truth[key]) as f32), "{name}");
         let mean = present.iter().map(|value| f64::from(*value)).sum::<f64>() / present.len() as f64;
         assert!((mean / number(&truth["mean"]) - 1.0).abs() < 1e-12, "{name}");
         for sample in truth["samples"].as_array().unwrap() {

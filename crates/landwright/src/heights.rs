@@ -82,7 +82,7 @@ impl Scaling {
 
 /// For a file that may not hold metres: its range, if it needs one, and why.
 fn default_range(file: &HeightFile, scaling: &Scaling) -> Option<(Option<[f64; 2]>, String)> {
-    let [least, most] = file.value_range().map(f64::from);
+    let [least, most] = file.value_range.map(f64::from);
     let is_fraction = file.integer_range.is_none() && least >= -2.0 && most <= 2.0;
     match file.units {
         Units::Surveyed { .. } => return None,
@@ -114,9 +114,9 @@ fn two_digits(value: f64) -> f64 {
 
 /// Refuses a file that has an absurd height.
 pub fn check_limit(path: &Path, file: &HeightFile, metres: impl Fn(f32) -> f64) -> Result<(), Error> {
-    let Some(index) = file.values.iter().position(|value| metres(*value).abs() > MAX_HEIGHT) else {
-        return Ok(());
-    };
+    let is_absurd = |value: &f32| metres(*value).abs() > MAX_HEIGHT;
+    let Some(extreme) = file.value_range.into_iter().find(is_absurd) else { return Ok(()) };
+    let index = file.values.iter().position(|value| *value == extreme).expect("the range comes from the values");
     let (column, row, height) = (index % file.size[0], index / file.size[0], metres(file.values[index]));
     Err(Error::refused(
         path,

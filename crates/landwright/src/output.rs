@@ -7,6 +7,9 @@ use tempfile::TempPath;
 
 use crate::Error;
 
+/// Starts the name of a file that is not yet published. A killed process may leave some.
+pub const STAGED_PREFIX: &str = ".landwright-";
+
 /// A folder to write in. If it had to be made and is still empty when this is dropped, it goes again.
 pub struct OutputFolder {
     /// The folders that were made, innermost first.
@@ -49,7 +52,7 @@ impl StagedFile {
         let stage = || {
             // Opened plainly, so that it gets the usual permissions and not a temporary file's.
             let file = tempfile::Builder::new()
-                .prefix(".landwright-")
+                .prefix(STAGED_PREFIX)
                 .make_in(parent, |path| std::fs::File::create_new(path))?;
             let mut writer = BufWriter::new(file.as_file());
             contents(&mut writer)?;

@@ -81,11 +81,13 @@ fn fill_voids([width, rows]: [usize; 2], heights: &mut [f32]) {
 /// levels out wide terraces in few passes.
 pub fn smooth_steps([width, _]: [usize; 2], steps: &mut [f32]) {
     let stored = steps.to_vec();
-    let mut next = stored.clone();
+    let mut next = vec![0.0; steps.len()];
     let relax = |out: &mut [f32], before: &[f32], stored: &[f32], gap: usize| {
         let count = before.len().saturating_sub(2 * gap);
         let (a, b, c) = (&before[..count], &before[gap.min(before.len())..], &before[before.len() - count..]);
-        out.copy_from_slice(before);
+        for edge in [0..gap.min(before.len()), (gap + count).min(before.len())..before.len()] {
+            out[edge.clone()].copy_from_slice(&before[edge]);
+        }
         let targets = out.iter_mut().zip(stored).skip(gap);
         vectorised!(for ((out, stored), ((a, b), c)) in targets.zip(a.iter().zip(b).zip(c)) {
             let mean = 0.25 * (a + c) + 0.5 * b;

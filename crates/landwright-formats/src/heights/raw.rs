@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use super::{ByteOrder, HeightFile, RawLayout, Units, geodesy};
+use super::{ByteOrder, HeightFile, RawLayout, SURVEYED_ROWS, Units, geodesy};
 use crate::{Error, checked_size};
 
 pub fn decode(bytes: &[u8], sample_bytes: Option<usize>, layout: RawLayout) -> Result<HeightFile, Error> {
     let (size, sample_bytes) = shape(bytes.len() as u64, sample_bytes, layout.size)?;
-    let read = |order: ByteOrder| -> Vec<f32> {
+    let read = |bytes: &[u8], order: ByteOrder| -> Vec<f32> {
         let big = order == ByteOrder::Big;
         match sample_bytes {
             1 => bytes.iter().map(|byte| f32::from(*byte)).collect(),
@@ -15,15 +15,17 @@ pub fn decode(bytes: &[u8], sample_bytes: Option<usize>, layout: RawLayout) -> R
             _ => words(bytes, if big { f32::from_be_bytes } else { f32::from_le_bytes }),
         }
     };
-    let integer_range = [None, Some([0.0, 255.0]), Some([0.0, 65535.0]), None, None][sample_bytes];
-    let mut file = HeightFile::new(size, read(layout.byte_order.unwrap_or(ByteOrder::Little)), integer_range);
-    if layout.byte_order.is_none() && sample_bytes > 1 {
+    let looks_swapped = || {
         // The wrong order turns fine detail into spikes.
-        let swapped = read(ByteOrder::Big);
-        if roughness(&file.values) > 2.0 * roughness(&swapped) {
-            file.values = swapped;
-            file.notes.push("read as big-endian, since it is all spikes in the usual byte order".into());
-        }
+        let rows = bytes.chunks_exact(size[0] * sample_bytes).step_by(size[1].div_ceil(SURVEYED_ROWS));
+        let rows = rows.collect::<Vec<_>>().concat();
+        roughness(&read(&rows, ByteOrder::Little)) > 2.0 * roughness(&read(&rows, ByteOrder::Big))
+    };
+    let order = layout.byte_order.unwrap_or_else(|| if looks_swapped() { ByteOrder::Big } else { ByteOrder::Little });
+    let integer_range = (sample_bytes < 4).then(|| [0.0, f64::from((1 << (8 * sample_bytes)) - 1)]);
+    let mut file = HeightFile::new(size, read(bytes, order), integer_range);
+    if layout.byte_order.is_none() && order == ByteOrder::Big {
+        file.notes.push("read as big-endian, since it is all spikes in the usual byte order".into());
     }
     Ok(file)
 }

@@ -20,7 +20,7 @@ pub struct Survey {
 impl Survey {
     pub fn new(file: &HeightFile, scaling: &Scaling) -> Self {
         let picked = file.values.iter().copied().step_by(file.values.len() / SURVEY_SAMPLES + 1);
-        let values = picked.filter(|value| !value.is_nan()).chain(file.value_range());
+        let values = picked.filter(|value| !value.is_nan()).chain(file.value_range);
         let mut heights: Vec<_> = values.map(scaling.metres(file)).collect();
         heights.sort_by(f64::total_cmp);
         Self {
