@@ -42,18 +42,16 @@ pub fn run(arguments: Probe, overrides: &[Override], out: &mut impl Write) -> Re
         if input.read_until(b'\n', &mut bytes).map_err(Error::io(Path::new(INPUT)))? == 0 {
             break;
         }
-        for line in String::from_utf8_lossy(&bytes).split('\r') {
-            points.extend(
-                read_point(line, &mut heading)
-                    .map_err(|cause| Error::refused(INPUT, format!("line {number}: {cause}")))?,
-            );
-        }
+        let text = String::from_utf8_lossy(&bytes);
+        let read =
+            text.split('\r').try_for_each(|line| read_point(line, &mut heading).map(|point| points.extend(point)));
         // Whatever has arrived is answered, so that a program can hold a conversation.
-        if !input.buffer().contains(&b'\n') {
+        if read.is_err() || !input.buffer().contains(&b'\n') {
             let answers: Vec<_> = points.par_drain(..).with_min_len(16).map(|point| answer(&world, point)).collect();
             answers.iter().try_for_each(|answer| writeln!(out, "{answer}"))?;
             out.flush()?;
         }
+        read.map_err(|cause| Error::refused(INPUT, format!("line {number}: {cause}")))?;
     }
     match heading {
         Heading::Seen(line) => {

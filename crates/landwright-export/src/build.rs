@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use crate::Map;
 use crate::glb::Scene;
-use crate::record::{OVERVIEW_FILE, Record, SINGLE_FILE, tile_path};
+use crate::record::{OVERVIEW_FILE, Record, SINGLE_FILE, SetAside, tile_path};
 
 /// With no level given, the finest is taken that has at most about this many triangles.
 pub const TRIANGLE_BUDGET: f64 = 2e6;
@@ -103,12 +103,17 @@ impl<'a> BuildPlan<'a> {
     /// Writes the terrain and an overview into `folder`, in place of any earlier build there.
     /// `on_tile` is called as each tile is done.
     ///
-    /// Files that no build made are never replaced. A failure leaves nothing of this build.
+    /// Files that no build made are never replaced. A failure leaves the folder as it was.
     pub fn write(&self, folder: &Path, on_tile: impl Fn() + Sync) -> Result<BuildReport, Error> {
         let _folder = OutputFolder::create(folder)?;
-        let earlier = Record::read(folder)?;
+        Record::check_folder(folder)?;
         let record = Record::new(self.level, self.region, self.tiles().map(|_| TILE_CELLS));
         let draw_overview = || Map::draw(self.world, self.area, None).stage(&folder.join(OVERVIEW_FILE));
+        let (overview, single) = rayon::join(draw_overview, || match self.tiles() {
+            None => self.stage_glb(self.region, &folder.join(SINGLE_FILE))?.ok_or_else(|| self.no_ground()).map(Some),
+            Some(_) => Ok(None),
+        });
+        let (overview, single) = (overview?, single?);
         let mut report = BuildReport {
             terrain: record.terrain_path(folder),
             overview: folder.join(OVERVIEW_FILE),
@@ -117,23 +122,17 @@ impl<'a> BuildPlan<'a> {
             bytes: 0,
         };
 
-        if self.tiles().is_none() {
-            let (overview, terrain) =
-                rayon::join(draw_overview, || self.stage_glb(self.region, &folder.join(SINGLE_FILE)));
-            let (terrain, triangles, bytes) = terrain?.ok_or_else(|| self.no_ground())?;
-            let files = [record.stage(folder)?, overview?, terrain];
-            earlier.inspect(|earlier| earlier.remove_tiles(folder));
-            files.into_iter().try_for_each(StagedFile::publish)?;
-            return Ok(BuildReport { files: 1, triangles, bytes, ..report });
-        }
-
-        let files = [record.stage(folder)?, draw_overview()?];
-        earlier.inspect(|earlier| earlier.remove_all(folder));
-        let written = files
-            .into_iter()
-            .try_for_each(StagedFile::publish)
-            .and_then(|()| self.write_tiles(folder, &mut report, on_tile));
-        written.inspect_err(|_| record.remove_all(folder)).map(|()| report)
+        let earlier = SetAside::new(folder)?;
+        let write = || {
+            record.write(folder, false)?;
+            overview.publish()?;
+            match single {
+                Some(glb) => glb.publish(&mut report)?,
+                None => self.write_tiles(folder, &mut report, on_tile)?,
+            }
+            record.write(folder, true)
+        };
+        write().inspect_err(|_| earlier.restore()).map(|()| report)
     }
 
     /// A few tiles at a time, so that memory does not grow with the area.
@@ -145,26 +144,37 @@ impl<'a> BuildPlan<'a> {
             let staged = batch
                 .into_par_iter()
                 .map(|(index, tile)| self.stage_glb(tile, &tile_path(folder, index)).inspect(|_| on_tile()));
-            for (file, triangles, bytes) in staged.collect::<Result<Vec<_>, _>>()?.into_iter().flatten() {
-                file.publish()?;
-                (report.files, report.triangles, report.bytes) =
-                    (report.files + 1, report.triangles + triangles, report.bytes + bytes);
-            }
+            staged.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().try_for_each(|glb| glb.publish(report))?;
         }
         Ok(())
     }
 
-    /// The file for a region that has ground, with its triangles and bytes.
-    fn stage_glb(&self, region: Region, path: &Path) -> Result<Option<(StagedFile, u64, u64)>, Error> {
+    /// The file for a region, if that has ground.
+    fn stage_glb(&self, region: Region, path: &Path) -> Result<Option<StagedGlb>, Error> {
         let Some(scene) = Scene::new(self.world, region) else { return Ok(None) };
         let mut bytes = 0;
         let file = StagedFile::write(path, |file| scene.write(file).map(|written| bytes = written))?;
-        Ok(Some((file, scene.triangles(), bytes)))
+        Ok(Some(StagedGlb { file, triangles: scene.triangles(), bytes }))
     }
 
     fn no_ground(&self) -> Error {
         let [x0, z0, x1, z1] = self.area.corners();
         let cause = format!("it has no ground that shows in cells of {} m, so nothing was written", self.cell_size());
         Error::Refused { subject: format!("region {x0},{z0},{x1},{z1}"), cause }
+    }
+}
+
+struct StagedGlb {
+    file: StagedFile,
+    triangles: u64,
+    bytes: u64,
+}
+
+impl StagedGlb {
+    fn publish(self, report: &mut BuildReport) -> Result<(), Error> {
+        report.files += 1;
+        report.triangles += self.triangles;
+        report.bytes += self.bytes;
+        self.file.publish()
     }
 }

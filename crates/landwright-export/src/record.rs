@@ -1,5 +1,7 @@
 //! `build.json`: what a build's folder holds, for people, scripts and the next build.
 
+use std::fs;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use landwright::output::{STAGED_PREFIX, StagedFile};
@@ -10,11 +12,14 @@ pub const SINGLE_FILE: &str = "terrain.glb";
 pub const OVERVIEW_FILE: &str = "overview.png";
 const TILE_FOLDER: &str = "tiles";
 const RECORD_FILE: &str = "build.json";
+const EARLIER_FOLDER: &str = ".landwright-earlier";
 const GENERATOR: &str = "landwright";
 
-#[derive(Deserialize, Serialize)]
+#[derive(Clone, Deserialize, Serialize)]
 pub struct Record {
     generator: String,
+    /// False while the build runs, and so after it is killed.
+    complete: bool,
     lod: u32,
     cell_size: f64,
     region: [f64; 4],
@@ -44,6 +49,7 @@ impl Record {
         let (cell_size, region) = (region.cell_size(), region.area().corners());
         Self {
             generator: GENERATOR.into(),
+            complete: false,
             lod,
             cell_size,
             region,
@@ -51,9 +57,9 @@ impl Record {
         }
     }
 
-    /// The record of an earlier build. It is an error if someone else's file has a name that builds use.
-    pub fn read(folder: &Path) -> Result<Option<Self>, Error> {
-        let bytes = std::fs::read(folder.join(RECORD_FILE)).unwrap_or_default();
+    /// Refuses a folder in which someone else's file has a name that builds use.
+    pub fn check_folder(folder: &Path) -> Result<(), Error> {
+        let bytes = fs::read(folder.join(RECORD_FILE)).unwrap_or_default();
         let record = serde_json::from_slice::<Self>(&bytes).ok().filter(|record| record.generator == GENERATOR);
         let is_tiled = record.as_ref().map(|record| record.tile_size.is_some());
         let foreign = match is_tiled {
@@ -67,7 +73,7 @@ impl Record {
                 path,
                 "no build made this file, so it is not replaced; move it, or choose another folder",
             )),
-            None => Ok(record),
+            None => Ok(()),
         }
     }
 
@@ -75,25 +81,55 @@ impl Record {
         folder.join(if self.tile_size.is_some() { TILE_FOLDER } else { SINGLE_FILE })
     }
 
-    pub fn stage(&self, folder: &Path) -> Result<StagedFile, Error> {
-        StagedFile::write(&folder.join(RECORD_FILE), |file| {
-            serde_json::to_writer_pretty(&mut *file, self)?;
+    pub fn write(&self, folder: &Path, complete: bool) -> Result<(), Error> {
+        let contents = |file: &mut dyn Write| {
+            serde_json::to_writer_pretty(&mut *file, &Self { complete, ..self.clone() })?;
             writeln!(file)
-        })
+        };
+        StagedFile::write(&folder.join(RECORD_FILE), contents)?.publish()
+    }
+}
+
+/// The files in a folder that have a build's names, with the record last.
+fn build_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let named = [SINGLE_FILE, OVERVIEW_FILE, RECORD_FILE].map(|name| folder.join(name));
+    tiles_in(folder).chain(named.into_iter().filter(|path| path.exists()))
+}
+
+fn move_build(from: &Path, to: &Path) -> io::Result<()> {
+    fs::create_dir_all(to.join(TILE_FOLDER))?;
+    let moved = |path: PathBuf| fs::rename(&path, to.join(path.strip_prefix(from).expect("it was found there")));
+    build_files(from).try_for_each(moved)
+}
+
+/// An earlier build, hidden while a new one takes its place. It is deleted when this is dropped.
+pub struct SetAside<'a> {
+    folder: &'a Path,
+    hidden: PathBuf,
+}
+
+impl<'a> SetAside<'a> {
+    pub fn new(folder: &'a Path) -> Result<Self, Error> {
+        let earlier = Self { folder, hidden: folder.join(EARLIER_FOLDER) };
+        // What a killed build had set aside is two builds old by now.
+        drop(fs::remove_dir_all(&earlier.hidden));
+        move_build(folder, &earlier.hidden)
+            .inspect_err(|_| drop(move_build(&earlier.hidden, folder)))
+            .map_err(Error::io(folder))?;
+        Ok(earlier)
     }
 
-    /// What cannot be removed is left; it can do no harm.
-    pub fn remove_tiles(&self, folder: &Path) {
-        if self.tile_size.is_some() {
-            tiles_in(folder).for_each(|tile| drop(std::fs::remove_file(tile)));
-            drop(std::fs::remove_dir(folder.join(TILE_FOLDER)));
-        }
+    /// Deletes the new build and brings the earlier one back, as far as that can be done.
+    pub fn restore(&self) {
+        build_files(self.folder).for_each(|path| drop(fs::remove_file(path)));
+        drop(move_build(&self.hidden, self.folder));
     }
+}
 
-    pub fn remove_all(&self, folder: &Path) {
-        self.remove_tiles(folder);
-        [SINGLE_FILE, OVERVIEW_FILE, RECORD_FILE]
-            .into_iter()
-            .for_each(|name| drop(std::fs::remove_file(folder.join(name))));
+impl Drop for SetAside<'_> {
+    fn drop(&mut self) {
+        drop(fs::remove_dir_all(&self.hidden));
+        // This fails, as it should, if the folder has files.
+        drop(fs::remove_dir(self.folder.join(TILE_FOLDER)));
     }
 }

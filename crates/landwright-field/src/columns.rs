@@ -54,6 +54,8 @@ impl<'a> Columns<'a> {
             }
         }
         surface_spans.retain(|span| !span.is_empty());
+        let is_bounded = |span: &Span| span.low.is_finite() && span.high.is_finite();
+        assert!(surface_spans.iter().all(is_bounded), "a layer gave endless heights; see `Volume::span`");
         Self { ground, limit, volumes, surface_spans }
     }
 

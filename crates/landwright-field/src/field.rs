@@ -70,9 +70,13 @@ impl Field {
 
     /// The area outside which there is no ground: possibly endless, or empty.
     pub fn extent(&self) -> Rect {
+        self.ground_areas().fold(Rect::EMPTY, Rect::union)
+    }
+
+    /// For each layer that makes ground, the area in which it may.
+    pub fn ground_areas(&self) -> impl Iterator<Item = Rect> {
         let makers = self.layers.iter().filter(|layer| layer.makes_ground());
-        let areas = makers.map(|layer| layer.influence(0.0).rect);
-        areas.fold(Rect::EMPTY, Rect::union).intersection(self.limit)
+        makers.map(|layer| layer.influence(0.0).rect.intersection(self.limit))
     }
 
     /// Whether any height layer makes ground.

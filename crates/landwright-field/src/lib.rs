@@ -37,6 +37,7 @@ mod noise;
 mod paint;
 mod raster;
 mod samples;
+pub mod scratch;
 pub mod simd;
 
 pub use bounds::{Aabb, Rect, Span};
@@ -51,5 +52,5 @@ pub use layer::{
 pub use mask::{Mask, MaskPart};
 pub use noise::{Noise, NoiseStyle, Warp};
 pub use paint::{Band, Coat, Coats, Pigment, Surface, SurfacePoint};
-pub use raster::{Placement, Raster, Texel};
+pub use raster::{Raster, RasterPlacement, Texel};
 pub use samples::{ExactCell, Samples};

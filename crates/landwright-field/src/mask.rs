@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use crate::math::{feathered, saturate, smoothstep};
-use crate::{Grid, Noise, Placement, Raster, Rect};
+use crate::{Grid, Noise, Raster, RasterPlacement, Rect};
 
 /// The product of its parts.
 #[derive(Clone, Debug, Default)]
@@ -108,7 +108,7 @@ impl MaskPart {
 
 /// An image stretched over `rect`, as weights that are zero from `margin` metres outside it.
 pub(crate) fn image_weights(image: &Raster<u16>, rect: Rect, margin: f64, grid: &Grid) -> Vec<f32> {
-    let mut values = image.sample(Placement::stretched(image.size(), rect), grid).into_iter();
+    let mut values = image.sample(RasterPlacement::stretched(image.size(), rect), grid).into_iter();
     let shown = rect.padded(margin);
     grid.map(|point| {
         let value = values.next().expect("a value for each column") / f32::from(u16::MAX);

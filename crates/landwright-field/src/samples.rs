@@ -6,6 +6,7 @@ pub use exact::ExactCell;
 use exact::{Exact, Term};
 
 use crate::math::{max, min, smooth_min};
+use crate::scratch::grown;
 use crate::{Block, Ground, Layer, MaterialId, NO_EFFECT, Rect, VolumeBlend, vectorised};
 
 /// Stands for "whatever is painted here" among the per-sample materials.
@@ -149,11 +150,6 @@ impl Samples {
             plane.iter_mut().zip(&kept).for_each(|(covered, kept)| *covered &= kept);
         }
     }
-}
-
-fn grown(values: &mut Vec<f32>, count: usize) -> &mut [f32] {
-    values.resize(count.max(values.len()), 0.0);
-    &mut values[..count]
 }
 
 fn combine(density: &mut [f32], blend: VolumeBlend, distances: &[f32]) {

@@ -199,7 +199,7 @@ impl HeightFile {
     /// Many files mark voids with a usual value, and do not declare it.
     fn clear_undeclared_voids(&mut self) {
         // -9999 is also a depth in an ocean trench, but then it is not alone down there.
-        let is_deep = self.values.iter().any(|value| (-12_000.0..-9_000.0).contains(value) && *value != -9999.0);
+        let is_deep = self.values.iter().any(|value| (-10_100.0..-9_900.0).contains(value) && *value != -9999.0);
         for value in &mut self.values {
             let is_marker =
                 [-32768.0, -32767.0, -99999.0, -999_999.0].contains(value) || (*value == -9999.0 && !is_deep);

@@ -1,6 +1,7 @@
 //! Finds the cells that the surface crosses, a whole row at a time.
 
 use fearless_simd::{Simd, f32x8, i32x8, prelude::*, u32x8};
+use landwright_field::scratch::grown;
 use landwright_field::{Block, Samples};
 
 pub const LANES: usize = 8;
@@ -32,14 +33,6 @@ pub struct Cells {
 pub fn corner_offsets(block: &Block) -> [usize; 8] {
     let [x, y, z] = block.strides();
     [0, x, y, x + y, z, x + z, y + z, x + y + z]
-}
-
-/// The first `count` entries of a list that only ever grows.
-pub fn grown<T: Clone + Default>(list: &mut Vec<T>, count: usize) -> &mut [T] {
-    if list.len() < count {
-        list.resize(count, T::default());
-    }
-    &mut list[..count]
 }
 
 impl Cells {

@@ -69,7 +69,7 @@ pub struct Mesh {
     pub positions: Vec<[f32; 3]>,
     /// Unit vectors that point into the air.
     pub normals: Vec<[f32; 3]>,
-    /// For each vertex, the sample that it was made from.
+    /// For each vertex, where in the block it was made.
     pub sources: Vec<Source>,
     /// Anticlockwise when seen from the air.
     pub triangles: Vec<[u32; 3]>,
@@ -77,27 +77,36 @@ pub struct Mesh {
 
 /// Ties a vertex to the block's samples.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Source(u32);
+pub struct Source {
+    cell: u16,
+    /// The solid sample behind its one face, or [`Source::NO_FACE`].
+    behind: u16,
+}
 
 impl Source {
-    const FACE: u32 = 1 << 31;
+    const NO_FACE: u16 = u16::MAX;
 
-    fn face(solid_sample: usize) -> Self {
-        Self(solid_sample as u32 | Self::FACE)
+    fn new(cell: u32, behind: Option<usize>) -> Self {
+        const { assert!(MAX_BLOCK_SIDE.pow(3) < Self::NO_FACE as usize) };
+        Self { cell: cell as u16, behind: behind.map_or(Self::NO_FACE, |sample| sample as u16) }
+    }
+
+    /// The index of the least corner of the vertex's cell; see [`Block::point_of`](landwright_field::Block::point_of).
+    pub fn cell(self) -> usize {
+        self.cell.into()
     }
 
     /// The index of the sample whose material the vertex shows: the solid one behind its face if
     /// it has just one face, or else the corner of its cell that is nearest to the surface.
     #[inline]
     pub fn sample(self, samples: &Samples) -> usize {
-        let index = (self.0 & !Self::FACE) as usize;
-        if self.0 & Self::FACE != 0 {
-            return index;
+        if self.behind != Self::NO_FACE {
+            return self.behind.into();
         }
         // The bits of a float's magnitude sort as it does, which leaves room for the corner's number.
-        let (density, offsets) = (&samples.density()[index..], cells::corner_offsets(samples.block()));
+        let (density, offsets) = (&samples.density()[self.cell()..], cells::corner_offsets(samples.block()));
         let keys = (0..8).map(|corner| density[offsets[corner]].abs().to_bits() & !7 | corner as u32);
-        index + offsets[keys.min().unwrap_or(0) as usize & 7]
+        self.cell() + offsets[keys.min().unwrap_or(0) as usize & 7]
     }
 }
 

@@ -2,8 +2,9 @@
 
 use fearless_simd::{Simd, i32x8, prelude::*};
 use landwright_field::Samples;
+use landwright_field::scratch::grown;
 
-use crate::cells::{Cells, LANES, grown};
+use crate::cells::{Cells, LANES};
 
 /// For each axis, the cells whose edge from their least corner along that axis has a quad.
 #[derive(Default)]

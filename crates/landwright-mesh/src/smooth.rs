@@ -31,7 +31,7 @@ pub fn place_vertices<S: Simd>(simd: S, cells: &Cells, mesh: &mut Mesh) {
     mesh.positions.truncate(cells.count);
     mesh.normals.truncate(cells.count);
     mesh.sources.clear();
-    mesh.sources.extend(cells.samples[..cells.count].iter().map(|sample| Source(*sample)));
+    mesh.sources.extend(cells.samples[..cells.count].iter().map(|sample| Source::new(*sample, None)));
 }
 
 #[inline(always)]

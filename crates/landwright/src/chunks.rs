@@ -9,11 +9,6 @@ use rayon::prelude::*;
 
 use crate::{Region, World};
 
-/// An estimate meshes at most this many columns of chunks along each axis,
-const ESTIMATE_COLUMNS: u64 = 16;
-/// and at most this many chunks of each.
-const ESTIMATE_CHUNKS: usize = 8;
-
 /// The ground in one chunk.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ChunkMesh {
@@ -106,36 +101,12 @@ impl World {
     pub fn meshes(&self, region: Region) -> impl ParallelIterator<Item = ChunkMesh> {
         let [across, down] = region.square_counts(CHUNK_CELLS);
         let offsets = (0..down).into_par_iter().flat_map(move |z| (0..across).into_par_iter().map(move |x| [x, z]));
-        offsets.flat_map_iter(move |offset| self.mesh_grid(region.chunk_grid(offset)))
+        offsets.flat_map_iter(move |offset| self.mesh_grid(region.square(CHUNK_CELLS, offset).1.grid()))
     }
 
     /// The meshes of the chunks above and below `index` (x, z) that have ground, lowest first.
     pub fn mesh_column(&self, index: [i64; 2], level: u32) -> Vec<ChunkMesh> {
         self.mesh_grid(Grid::chunk(self.cell_size(level), index))
-    }
-
-    /// About how many triangles `region` has, from meshing a spread of its chunks.
-    pub fn estimate_triangles(&self, region: Region) -> f64 {
-        let counts = region.square_counts(CHUNK_CELLS);
-        let picked = counts.map(|count| count.min(ESTIMATE_COLUMNS));
-        let count_column = |pick: u64| {
-            // The columns are staggered, so that every row and the region's thin edges get their share.
-            let (x, z) = (pick % picked[0], pick / picked[0]);
-            let spread =
-                |axis: usize, own, other| (own * picked[1 - axis] + other) * counts[axis] / (picked[0] * picked[1]);
-            let columns = self.field.columns(region.chunk_grid([spread(0, x, z), spread(1, z, x)]));
-            let blocks = columns.surface_blocks();
-            let step = blocks.len().div_ceil(ESTIMATE_CHUNKS).max(1);
-            let count_block = |block: &Block| {
-                Workbench::with(|bench| {
-                    bench.mesh(self, &columns, *block);
-                    bench.mesh.triangles.len() * step
-                })
-            };
-            blocks.iter().skip(pick as usize % step).step_by(step).map(count_block).sum::<usize>()
-        };
-        let found: usize = (0..picked[0] * picked[1]).into_par_iter().map(count_column).sum();
-        found as f64 * counts[0] as f64 * counts[1] as f64 / (picked[0] * picked[1]).max(1) as f64
     }
 
     /// The paint over `area`, as finely as the world samples it or as `cell_size` can show.
@@ -163,7 +134,10 @@ impl World {
                 let vertices = 0..bench.mesh.positions.len();
                 let points: Vec<_> =
                     vertices.map(|vertex| bench.surface_point(self.settings.placement, vertex)).collect();
-                let coats = coats.get_or_insert_with(|| self.coats(grid.rect(), grid.spacing));
+                let coats = coats.get_or_insert_with(|| {
+                    let stray = self.field.stray_cells(grid.rect(), grid.spacing) as f64 * grid.spacing;
+                    self.coats(grid.rect().padded(stray), grid.spacing)
+                });
                 let mut surfaces = self.surfaces(coats, &points);
                 share_materials(&mut bench.mesh, &mut surfaces);
                 Some(ChunkMesh { block, mesh: bench.mesh.clone(), surfaces })

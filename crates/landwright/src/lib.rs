@@ -30,6 +30,7 @@ mod chunks;
 mod collider;
 mod draft;
 mod error;
+mod estimate;
 mod files;
 mod heights;
 mod import;

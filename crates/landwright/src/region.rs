@@ -64,11 +64,26 @@ impl Region {
         (0..down).flat_map(move |z| (0..across).map(move |x| self.square(side, [x, z])))
     }
 
-    /// The columns to sample for one column of chunks, counted as in [`Region::square`].
-    pub(crate) fn chunk_grid(&self, offset: [u64; 2]) -> Grid {
-        let (_, part) = self.square(CHUNK_CELLS, offset);
-        let size = (part.max - part.min + 2).to_array().map(|columns| columns as usize);
-        Grid { spacing: self.cell_size, min: part.min.into(), size }
+    /// The columns to sample for its mesh.
+    pub(crate) fn grid(&self) -> Grid {
+        let size = (self.max - self.min + 2).to_array().map(|columns| columns as usize);
+        Grid { spacing: self.cell_size, min: self.min.into(), size }
+    }
+
+    /// Its part in the chunks that ground in `area` can reach.
+    pub(crate) fn chunks_near(&self, area: Rect) -> Self {
+        let side = CHUNK_CELLS as f64;
+        let Rect { min, max } = area.padded(3.0 * self.cell_size);
+        let (min, max) = ((min / self.cell_size / side).floor() * side, (max / self.cell_size / side).ceil() * side);
+        Self {
+            min: min.as_i64vec2().clamp(self.min, self.max),
+            max: max.as_i64vec2().clamp(self.min, self.max),
+            ..*self
+        }
+    }
+
+    pub(crate) fn contains(&self, other: &Self) -> bool {
+        self.min.cmple(other.min).all() && other.max.cmple(self.max).all()
     }
 
     fn first_square(&self, side: usize) -> I64Vec2 {

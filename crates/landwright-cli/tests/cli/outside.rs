@@ -37,6 +37,13 @@ fn probe_is_within_a_metre_of_real_samples() {
         let world = format!("{name}.world");
         desk.ok(&format!("import {name} -o {world}{flags}"));
         let [dx, dz] = spacing(&desk, &world, truth);
+        let mut expected = [0, 1].map(|axis| truth["cell_size"][axis].as_f64().unwrap_or(1.0));
+        if truth["crs"].is_string() {
+            // On a sphere, which is near enough to tell a wrong conversion.
+            let latitude = truth["bounds"][1].as_f64().unwrap().midpoint(truth["bounds"][3].as_f64().unwrap());
+            expected = [expected[0] * latitude.to_radians().cos(), expected[1]].map(|degrees| degrees * 111_195.0);
+        }
+        assert!((dx / expected[0] - 1.0).abs() < 0.004 && (dz / expected[1] - 1.0).abs() < 0.004, "{name}: {dx}, {dz}");
         for sample in truth["samples"].as_array().unwrap() {
             let [x, z, value] = ["x", "y", "value"].map(|key| sample[key].as_f64().unwrap());
             let height = desk.heights(&world, &[[x * dx, z * dz]])[0];

@@ -24,7 +24,7 @@ fn bad_heightmaps_are_named_with_the_cause() {
     let good = desk.read("good.png");
     for (name, bytes, cause) in [
         ("cut.png", &good[..good.len() / 2], "truncated"),
-        ("empty.hgt", &[][..], "empty"),
+        ("blank.hgt", &[][..], "empty"),
         ("really-png.tif", &good, "PNG"),
         ("odd.r16", &[7; 1000], "--size"),
         ("vast.asc", b"ncols 900000\nnrows 900000\ncellsize 1\n0", "too large"),
@@ -77,4 +77,25 @@ fn nobody_s_files_are_overwritten() {
     let source = desk.read("source.png");
     assert!(desk.refused("map source.png -o ./source.png").contains("made from this file"));
     assert_eq!(desk.read("source.png"), source);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_build_that_cannot_finish_leaves_the_earlier_one() {
+    let desk = Desk::new();
+    desk.ok("new world --set bounds=[0,0,1600,1600]");
+    desk.ok("build world -o out --lod 5");
+    let contents =
+        || desk.list("out").into_iter().map(|name| (desk.read(&format!("out/{name}")), name)).collect::<Vec<_>>();
+    let before = contents();
+    for lod in [0, 1] {
+        let script = format!(
+            "trap '' XFSZ; ulimit -f 4000; '{}' build world -o out --lod {lod}",
+            env!("CARGO_BIN_EXE_landwright")
+        );
+        let output =
+            std::process::Command::new("sh").args(["-c", &script]).current_dir(desk.path(".")).output().unwrap();
+        assert!(crate::messages(&output, 1).contains(".glb: File too large"));
+        assert!(contents() == before);
+    }
 }

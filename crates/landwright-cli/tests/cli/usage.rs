@@ -53,6 +53,7 @@ fn probe_reads_points_however_they_are_saved() {
     ] {
         assert_eq!(desk.json("probe world", text.as_bytes()), clean, "{text}");
     }
+    assert_eq!(desk.run("probe world", b"1 1\n2 2\nfoo\n3 3\n").stdout.lines().count(), 2);
     for (text, words) in [
         ("1 2\n3\n", "line 2"),
         ("1 2 3", "line 1"),

@@ -1,7 +1,7 @@
 //! Ground from a grid of measured or painted heights.
 
 use crate::math::{feathered, max, min};
-use crate::{Grid, HeightLayer, Heights, Placement, Raster, Rect, vectorised};
+use crate::{Grid, HeightLayer, Heights, Raster, RasterPlacement, Rect, vectorised};
 
 /// A bicubic surface through a grid of heights.
 #[derive(Clone, Debug)]
@@ -9,7 +9,7 @@ pub struct Heightmap {
     heights: Raster<f32>,
     /// Full where there is data and zero where there is none; absent if nothing is missing.
     presence: Option<Raster<u16>>,
-    placement: Placement,
+    placement: RasterPlacement,
     edge_fade: f64,
 }
 
@@ -19,7 +19,7 @@ impl Heightmap {
     ///
     /// # Panics
     /// If `metres` is empty or does not fill `size` (columns, rows).
-    pub fn new(size: [usize; 2], mut metres: Vec<f32>, placement: Placement, edge_fade: f64) -> Self {
+    pub fn new(size: [usize; 2], mut metres: Vec<f32>, placement: RasterPlacement, edge_fade: f64) -> Self {
         let presence = metres.iter().any(|height| height.is_nan()).then(|| {
             let presence = metres.iter().map(|height| if height.is_nan() { 0 } else { u16::MAX }).collect();
             fill_voids(size, &mut metres);

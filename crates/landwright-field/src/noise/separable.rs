@@ -5,6 +5,7 @@ use std::cell::Cell;
 use fearless_simd::{Simd, f32x8, i32x8, prelude::*};
 
 use super::gradient::{Across, Fade, Knot, LANES, Octave, OnLine, Place};
+use crate::scratch::grown;
 use crate::{Block, Grid};
 
 thread_local! {
@@ -33,8 +34,8 @@ pub fn fill_grid<S: Simd>(simd: S, octaves: &[Octave], grid: &Grid, values: &mut
 pub fn fill_block<S: Simd>(simd: S, octaves: &[Octave], block: &Block, values: &mut [f32]) {
     let count = block.grid.count();
     let plane_length = (count + LANES).next_multiple_of(LANES);
-    let mut memory = KNOTS.take();
-    memory.resize(memory.len().max(4 * plane_length * octaves.len() + LANES), 0.0);
+    let mut kept = KNOTS.take();
+    let memory = grown(&mut kept, 4 * plane_length * octaves.len() + LANES);
     let aligned = memory.as_ptr().align_offset(size_of::<[f32; LANES]>()).min(LANES);
     let mut parts = memory[aligned..].chunks_exact_mut(plane_length);
     let mut levels = Vec::with_capacity(octaves.len());
@@ -62,7 +63,7 @@ pub fn fill_block<S: Simd>(simd: S, octaves: &[Octave], block: &Block, values: &
         let tail = fade.between(below.load(simd, whole), above.load(simd, whole));
         rest.iter_mut().zip(tail.to_array()).for_each(|(value, own)| *value = own);
     }
-    KNOTS.set(memory);
+    KNOTS.set(kept);
 }
 
 /// One octave on the lattice lines of one level plane that pass near a grid.

@@ -1,13 +1,13 @@
 use glam::DVec2;
 use landwright_field::layers::{Heightmap, smooth_steps};
-use landwright_field::{Grid, HeightLayer, Placement};
+use landwright_field::{Grid, HeightLayer, RasterPlacement};
 use proptest::prelude::*;
 
 use crate::{mean_and_deviation, seeded};
 
 fn heightmap(side: usize, spacing: f64, height: impl Fn(usize, usize) -> f32) -> Heightmap {
     let metres = (0..side * side).map(|index| height(index % side, index / side)).collect();
-    Heightmap::new([side; 2], metres, Placement { origin: DVec2::ZERO, spacing: DVec2::splat(spacing) }, 0.0)
+    Heightmap::new([side; 2], metres, RasterPlacement { origin: DVec2::ZERO, spacing: DVec2::splat(spacing) }, 0.0)
 }
 
 fn grid(spacing: f64, side: usize) -> Grid {
@@ -71,4 +71,11 @@ fn a_terraced_slope_comes_out_even() {
             assert!((0.8..1.2).contains(&slope), "terraces of {terrace} leave a slope of {slope}");
         }
     }
+}
+
+#[test]
+fn only_the_axis_that_is_too_fine_is_filtered() {
+    let ridge = (0..200 * 5).map(|index| if index / 200 == 2 { 50.0 } else { 0.0 }).collect();
+    let placement = RasterPlacement { origin: DVec2::ZERO, spacing: DVec2::new(0.3, 20.0) };
+    assert_eq!(Heightmap::new([200, 5], ridge, placement, 0.0).heights(&grid(1.0, 41)).metres[40 * 41 + 20], 50.0);
 }

@@ -36,10 +36,7 @@ pub fn decode(bytes: &[u8]) -> Result<HeightFile, Error> {
         spacing: Some(cell),
         ..HeightFile::new(size, values, None)
     };
-    if let Some(latitude) = middle_latitude(&header, cell, &file) {
-        file.spacing = Some(geodesy::metres_from_degrees(cell, latitude));
-        file.notes.push(format!("its cell size of {} was taken to be in degrees", cell[0]));
-    }
+    convert_degrees(&header, cell, &mut file);
     Ok(file)
 }
 
@@ -117,12 +114,24 @@ fn read_values<'a>(
     Err(Error::Unusable(format!("the header promises {width} × {rows} heights, and it has {problem}{place}")))
 }
 
-/// The format names no units. A grid is in degrees if it fits on the globe, and its cells would
-/// otherwise be tiny or its slopes absurd.
-fn middle_latitude(header: &Header, cell: [f64; 2], file: &HeightFile) -> Option<f64> {
-    let corner = |keys: [&str; 2]| keys.into_iter().find_map(|key| header.get(key).copied());
-    let (west, south) = (corner(["xllcorner", "xllcenter"])?, corner(["yllcorner", "yllcenter"])?);
+/// The format names no units. A grid is in degrees if it fits on the globe, and in metres its cells
+/// would be tiny, or small with absurd slopes.
+fn convert_degrees(header: &Header, cell: [f64; 2], file: &mut HeightFile) {
+    let corner = |keys: [&str; 2]| keys.into_iter().find_map(|key| header.get(key).copied()).unwrap_or(0.0);
+    let (west, south) = (corner(["xllcorner", "xllcenter"]), corner(["yllcorner", "yllcenter"]));
     let north = south + cell[1] * file.size[1] as f64;
-    let fits = west.abs() <= 360.0 && south >= -91.0 && north <= 91.0 && cell[0] < 1.0;
-    (fits && (cell[0] < 0.005 || file.mean_step() > 20.0 * cell[0])).then_some((south + north) / 2.0)
+    let is_on_globe = west.abs() <= 360.0 && south >= -91.0 && north <= 91.0;
+    // A grid at zero has hardly been placed on the globe, however steep it is.
+    let is_absurd = (west, south) != (0.0, 0.0) && file.mean_step() > 20.0 * cell[0];
+    if !is_on_globe || !(cell[0] < 0.005 || is_absurd) {
+        return;
+    }
+    let [x, z] = geodesy::metres_from_degrees(cell, (south + north) / 2.0);
+    let reading = if cell[0] < 1.0 {
+        file.spacing = Some([x, z]);
+        "degrees".into()
+    } else {
+        format!("metres; if it is in degrees, use `--spacing {x:.0},{z:.0}`")
+    };
+    file.notes.push(format!("its cell size of {} was taken to be in {reading}", cell[0]));
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use glam::DVec2;
 use landwright_field::layers::{ColourImage, Heightmap, Splat, smooth_steps};
-use landwright_field::{HeightBlend, Layer, Placement, Raster, Rect};
+use landwright_field::{HeightBlend, Layer, Raster, RasterPlacement, Rect};
 use landwright_formats::{ByteOrder, HeightFile, HeightFormat, MAX_FILE_BYTES, MAX_SAMPLES, Picture, RawLayout};
 
 use super::layers::height_blend;
@@ -101,13 +101,13 @@ pub fn heightmap(loader: &mut Loader, table: &Table) -> Result<Layer, Error> {
     let unscaled = scaling.metres(&file);
     let (size, metres) = (file.size, |value| unscaled(value) * scale + lift);
     heights::check_limit(&path, &file, metres).map_err(at_file)?;
-    if file.integer_range.is_some() && table.flag("smooth")?.unwrap_or(heights::is_8_bit(&file)) {
+    if table.flag("smooth")?.unwrap_or(heights::is_8_bit(&file)) && file.integer_range.is_some() {
         smooth_steps(size, &mut file.values);
     }
     let heights = file.values.into_iter().map(|value| metres(value) as f32).collect();
     loader.world.notes.extend(scaling.notes);
 
-    let placement = Placement { origin, spacing: scaling.spacing.into() };
+    let placement = RasterPlacement { origin, spacing: scaling.spacing.into() };
     let edge_fade = table.number("edge_fade", DISTANCES)?.unwrap_or(0.1 * placement.rect(size).size().min_element());
     Ok(Layer::heights(
         Heightmap::new(size, heights, placement, edge_fade),

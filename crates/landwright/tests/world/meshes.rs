@@ -98,3 +98,35 @@ fn estimates_are_near_the_truth_on_the_examples() {
         assert!((0.85..1.15).contains(&ratio), "{example:?}: {ratio}");
     }
 }
+
+#[test]
+fn estimates_find_the_ground_of_a_sparse_world() {
+    let world = world(
+        r#"layer = [
+            { kind = "noise", mask.circle = [0, 0, 200] },
+            { kind = "flat", mask.rect = [100, 0, 400, 150] },
+            { kind = "caverns", threshold = 0.1, wavelength = 32 },
+            { kind = "box", centre = [6000, 0, -6000], size = 20 },
+        ]"#,
+    );
+    let region = Region::new(&world, Rect::ALL, 0);
+    let actual: usize = world.meshes(region).map(|chunk| chunk.mesh.triangles.len()).sum();
+    let ratio = world.estimate_triangles(region) / actual as f64;
+    assert!((0.85..1.15).contains(&ratio), "{ratio}");
+}
+
+#[test]
+fn a_vertex_that_leaves_its_chunk_is_painted_where_it_lies() {
+    let world = world(
+        r#"layer = [
+            { kind = "ramp", centre = [41, 1.6, 10], size = [30, 3, 8] },
+            { kind = "paint", material = "snow", mask.rect = [30, -50, 40, 99] },
+        ]"#,
+    );
+    let mut tips = Vec::new();
+    for chunk in world.meshes(Region::new(&world, Rect::ALL, 0)).collect::<Vec<_>>() {
+        let at_tip = chunk.mesh.triangles.as_flattened().iter().filter(|vertex| chunk.position(**vertex).x < 27.0);
+        tips.extend(at_tip.map(|vertex| world.material_name(&chunk.surfaces[*vertex as usize])));
+    }
+    assert!(!tips.is_empty() && tips.iter().all(|material| *material == "grass"));
+}
