@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use indicatif::{ProgressBar, ProgressStyle};
-use landwright::{MAX_LEVEL, Override};
+use landwright::{Error, MAX_LEVEL, Override};
 use landwright_export::{BuildPlan, TRIANGLE_BUDGET};
 
 use crate::arguments::AreaArguments;
@@ -37,6 +37,9 @@ pub fn run(
     overrides: &[Override],
     out: &mut impl Write,
 ) -> Result<(), Failure> {
+    if !output.is_dir() && output.extension().is_some_and(|extension| extension == "glb" || extension == "gltf") {
+        return Err(Error::refused(output, "`-o` names a folder, which gets terrain.glb and an overview").into());
+    }
     let (world, area) = area.open(overrides)?;
     let plan = BuildPlan::new(&world, area, lod);
     say(format_args!("building {}", words::plan(&plan)));
@@ -44,6 +47,11 @@ pub fn run(
         let budget = words::count(TRIANGLE_BUDGET);
         say(format_args!(
             "note: that is the finest level within about {budget} triangles (choose another with `--lod`)"
+        ));
+    }
+    if let thin @ 1.. = plan.thin_solids() {
+        say(format_args!(
+            "note: solids under two cells thick may lose their shape or be left out, and there are {thin}"
         ));
     }
     if let Some(free) = free_bytes(&output).filter(|free| *free < plan.bytes()) {

@@ -53,7 +53,7 @@ pub fn new(New { dir, example }: New, overrides: &[Override], out: &mut impl Wri
 pub fn import(arguments: Import, overrides: &[Override], out: &mut impl Write) -> Result<(), Failure> {
     let Import { file, output, spacing, height_range, size, splat, mask, colour } = arguments;
     let import = landwright::Import { file, spacing, height_range, size, splats: [splat, mask].concat(), colour };
-    save(import.draft()?, &output, overrides, out)
+    save(import.draft(overrides)?, &output, overrides, out)
 }
 
 fn save(draft: Draft, folder: &Path, overrides: &[Override], out: &mut impl Write) -> Result<(), Failure> {
@@ -79,16 +79,13 @@ fn size(text: &str) -> Result<[u64; 2], &'static str> {
 }
 
 fn splat(text: &str) -> SplatImage {
-    match text.split_once('=').filter(|_| !Path::new(text).exists()) {
-        Some((names, file)) => {
-            SplatImage { file: file.into(), materials: names.split(',').map(|name| name.trim().into()).collect() }
-        }
-        None => SplatImage { file: text.into(), materials: Vec::new() },
-    }
+    let (names, file) = text.split_once('=').filter(|_| !Path::new(text).exists()).unwrap_or(("", text));
+    let materials = names.split_terminator(',').map(|name| name.trim().into()).collect();
+    SplatImage { file: file.into(), materials, is_mask: false }
 }
 
 fn mask(text: &str) -> SplatImage {
-    let mut image = splat(text);
+    let mut image = SplatImage { is_mask: true, ..splat(text) };
     if image.materials.is_empty() {
         image.materials.push(image.file.file_stem().unwrap_or_default().to_string_lossy().into());
     }

@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use landwright::output::{OutputFolder, StagedFile};
-use landwright::{Error, MAX_LEVEL, Rect, Region, World};
+use landwright::{Aabb, Error, MAX_LEVEL, Rect, Region, World};
 use rayon::prelude::*;
 
 use crate::Map;
 use crate::glb::Scene;
-use crate::record::{OVERVIEW_FILE, Record, SINGLE_FILE, SetAside, tile_path};
+use crate::record::{OVERVIEW_FILE, Record, SINGLE_FILE, SetAside, sweep, tile_path};
 
 /// With no level given, the finest is taken that has at most about this many triangles.
 pub const TRIANGLE_BUDGET: f64 = 2e6;
@@ -94,6 +94,18 @@ impl<'a> BuildPlan<'a> {
         self.triangles * if has_cubes { 86.0 } else { BYTES_PER_TRIANGLE }
     }
 
+    /// How many solids in the region are under two cells thick, and so may be lost.
+    pub fn thin_solids(&self) -> usize {
+        let bounds = self.world.field().layers().iter().map(|layer| layer.influence(0.0));
+        let solids =
+            bounds.filter(|bounds| bounds.span.low.is_finite() && !bounds.rect.intersection(self.area).is_empty());
+        solids
+            .filter(|Aabb { rect, span }| {
+                rect.size().min_element().min(span.high - span.low) < 1.999 * self.cell_size()
+            })
+            .count()
+    }
+
     /// How many tiles it will look at, if it is too large for one file. Empty ones are not written.
     pub fn tiles(&self) -> Option<u64> {
         let [across, down] = self.region.square_counts(TILE_CELLS);
@@ -107,6 +119,7 @@ impl<'a> BuildPlan<'a> {
     pub fn write(&self, folder: &Path, on_tile: impl Fn() + Sync) -> Result<BuildReport, Error> {
         let _folder = OutputFolder::create(folder)?;
         Record::check_folder(folder)?;
+        sweep(folder);
         let record = Record::new(self.level, self.region, self.tiles().map(|_| TILE_CELLS));
         let draw_overview = || Map::draw(self.world, self.area, None).stage(&folder.join(OVERVIEW_FILE));
         let (overview, single) = rayon::join(draw_overview, || match self.tiles() {

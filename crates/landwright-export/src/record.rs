@@ -31,17 +31,30 @@ pub fn tile_path(folder: &Path, [x, z]: [i64; 2]) -> PathBuf {
     folder.join(TILE_FOLDER).join(format!("terrain_{x}_{z}.glb"))
 }
 
-/// The tiles in a build's folder, and any that a killed build left unfinished.
+fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+/// The tiles in a build's folder.
 fn tiles_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
     let is_tile = |path: &PathBuf| {
         let index = || {
             let (x, z) = path.file_stem()?.to_str()?.strip_prefix("terrain_")?.split_once('_')?;
             Some([x.parse().ok()?, z.parse().ok()?])
         };
-        let is_staged = path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(STAGED_PREFIX));
-        is_staged || index().is_some_and(|index| tile_path(folder, index) == *path)
+        index().is_some_and(|index| tile_path(folder, index) == *path)
     };
-    folder.join(TILE_FOLDER).read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).filter(is_tile)
+    files_in(&folder.join(TILE_FOLDER)).filter(is_tile)
+}
+
+/// Deletes the unpublished files that a killed build left.
+pub fn sweep(folder: &Path) {
+    let is_staged =
+        |path: &PathBuf| path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(STAGED_PREFIX));
+    files_in(folder)
+        .chain(files_in(&folder.join(TILE_FOLDER)))
+        .filter(is_staged)
+        .for_each(|path| drop(fs::remove_file(path)));
 }
 
 impl Record {

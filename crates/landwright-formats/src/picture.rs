@@ -26,10 +26,8 @@ impl Picture {
             return Err(Error::Empty);
         }
         let format = image::guess_format(bytes).ok().filter(image::ImageFormat::reading_enabled).ok_or_else(|| {
-            Error::Mislabelled {
-                named: "a PNG or JPEG image",
-                found: signature::identify(bytes).unwrap_or("something else"),
-            }
+            let found = signature::identify(bytes).unwrap_or("something else");
+            Error::Unusable(format!("a picture must be PNG or JPEG, and this is {found}"))
         })?;
         let damaged = Error::damaged(if format == image::ImageFormat::Png { "PNG" } else { "JPEG" });
         let decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(&damaged)?;

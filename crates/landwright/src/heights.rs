@@ -14,6 +14,15 @@ const DEFAULT_RELIEF: f64 = 0.16;
 /// unless its rows would then be steeper than this on average.
 const DEFAULT_SLOPE: f64 = 0.25;
 
+/// What the user says of a heightmap.
+#[derive(Clone, Copy)]
+pub struct Requested {
+    pub spacing: Option<[f64; 2]>,
+    pub range: Option<[f64; 2]>,
+    pub scale: Option<f64>,
+    pub lift: Option<f64>,
+}
+
 /// How a file's samples are laid out in the world.
 pub struct Scaling {
     /// Metres between columns and between rows.
@@ -22,19 +31,20 @@ pub struct Scaling {
     pub range: Option<[f64; 2]>,
     /// What was assumed, each starting with the file's name.
     pub notes: Vec<String>,
+    scale: f64,
+    lift: f64,
 }
 
 impl Scaling {
-    /// Settles what the user left open.
+    /// Settles what the user left open, and refuses absurd heights.
     pub fn new(
         path: &Path,
         file: &HeightFile,
-        spacing: Option<[f64; 2]>,
-        range: Option<[f64; 2]>,
+        Requested { spacing, range, scale, lift }: Requested,
     ) -> Result<Self, Error> {
         let mut notes = file.notes.clone();
         let spacing = spacing.or(file.spacing).unwrap_or_else(|| {
-            notes.push("it gives no spacing, so its samples are 1 m apart (change this with `--spacing`, or `spacing` in world.toml)".into());
+            notes.push("it gives no spacing, so its samples are 1 m apart (`import --spacing` or the layer's `spacing` changes this)".into());
             [1.0; 2]
         });
         if !spacing.iter().all(|metres| SPACINGS.contains(metres)) {
@@ -49,14 +59,16 @@ impl Scaling {
                 "it holds metres, so it takes no height range; `scale` on its layer stretches it",
             ));
         }
-        let mut scaling = Self { spacing, range, notes: Vec::new() };
+        let mut scaling =
+            Self { spacing, range, notes: Vec::new(), scale: scale.unwrap_or(1.0), lift: lift.unwrap_or(0.0) };
         if range.is_none()
             && let Some((range, note)) = default_range(file, &scaling)
         {
-            notes.push(format!("{note} (change this with `--height-range`, or `height_range` in world.toml)"));
+            notes.push(format!("{note} (`import --height-range` or the layer's `height_range` changes this)"));
             scaling.range = range;
         }
         scaling.notes = notes.into_iter().map(|note| format!("{}: {note}", path.display())).collect();
+        check_limit(path, file, scaling.metres(file))?;
         Ok(scaling)
     }
 
@@ -76,6 +88,7 @@ impl Scaling {
             (None, Units::Surveyed { scale, offset }) => (scale, offset),
             (None, _) => (1.0, 0.0),
         };
+        let (scale, offset) = (scale * self.scale, offset * self.scale + self.lift);
         move |value| f64::from(value) * scale + offset
     }
 }
@@ -87,6 +100,8 @@ fn default_range(file: &HeightFile, scaling: &Scaling) -> Option<(Option<[f64; 2
     match file.units {
         Units::Surveyed { .. } => return None,
         Units::Unknown if is_fraction || file.integer_range.is_some() => {}
+        // Painting tools write TIFFs too, and no mountain is this high.
+        Units::ProbablyMetres if file.integer_range == Some([0.0, 65535.0]) && most > 9000.0 => {}
         _ => {
             return Some((None, format!("it names no units, so its values, {least} to {most}, were read as metres")));
         }
@@ -112,8 +127,7 @@ fn two_digits(value: f64) -> f64 {
     ((value / unit).round() * unit).max(1.0)
 }
 
-/// Refuses a file that has an absurd height.
-pub fn check_limit(path: &Path, file: &HeightFile, metres: impl Fn(f32) -> f64) -> Result<(), Error> {
+fn check_limit(path: &Path, file: &HeightFile, metres: impl Fn(f32) -> f64) -> Result<(), Error> {
     let is_absurd = |value: &f32| metres(*value).abs() > MAX_HEIGHT;
     let Some(extreme) = file.value_range.into_iter().find(is_absurd) else { return Ok(()) };
     let index = file.values.iter().position(|value| *value == extreme).expect("the range comes from the values");

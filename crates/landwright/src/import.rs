@@ -8,10 +8,11 @@ use landwright_formats::{HeightFile, HeightFormat, MAX_FILE_BYTES, Picture, RawL
 use toml_edit::{Key, Value};
 
 use crate::files::{WORLD_FILE, read_file};
-use crate::heights::{self, Scaling};
+use crate::heights::{self, Requested, Scaling};
 use crate::load::Decoded;
-use crate::{Draft, Error, Materials};
+use crate::{Draft, Error, Materials, Override};
 
+const LAYER_NAME: &str = "ground";
 /// What a splat map's channels become when they are not named.
 const DEFAULT_CHANNELS: [&str; 8] = ["grass", "rock", "dirt", "sand", "snow", "forest", "gravel", "meadow"];
 
@@ -39,6 +40,8 @@ pub struct SplatImage {
     pub file: PathBuf,
     /// The material of each channel. Starter materials stand in for those that are not named.
     pub materials: Vec<String>,
+    /// Whether it must be grey.
+    pub is_mask: bool,
 }
 
 impl Import {
@@ -48,15 +51,27 @@ impl Import {
     }
 
     /// Reads the files, and describes a world that holds copies of them.
-    pub fn draft(&self) -> Result<Draft, Error> {
+    ///
+    /// The paint and the notes are fitted to the `overrides` that the draft will be opened or saved with.
+    pub fn draft(&self, overrides: &[Override]) -> Result<Draft, Error> {
+        let given = |key: &str| overrides.iter().rev().find_map(|change| change.first_layer_numbers(LAYER_NAME, key));
+        let one = |key| given(key)?.first().copied();
+        let pair = |key| Some([one(key)?, given(key)?.pop()?]);
+        let requested = Requested {
+            spacing: pair("spacing").or(self.spacing),
+            range: pair("height_range").or(self.height_range),
+            scale: one("scale"),
+            lift: one("height"),
+        };
+
         let (mut draft, path) = (Draft::default(), self.file.as_path());
         let format = HeightFormat::of(&path.to_string_lossy()).map_err(Error::decode(path))?;
         let (name, bytes) = draft.copy_in(path, format.max_bytes())?;
-        let layout = RawLayout { size: self.size, byte_order: None };
+        let layout =
+            RawLayout { size: pair("size").map(|size| size.map(|side| side as u64)).or(self.size), byte_order: None };
         let file = HeightFile::decode(&name, bytes, layout).map_err(Error::decode(path))?;
-        let scaling = Scaling::new(path, &file, self.spacing, self.height_range)?;
+        let scaling = Scaling::new(path, &file, requested)?;
         let metres = scaling.metres(&file);
-        heights::check_limit(path, &file, &metres)?;
 
         draft.notes.clone_from(&scaling.notes);
         if heights::is_8_bit(&file) {
@@ -64,6 +79,14 @@ impl Import {
             draft.notes.push(format!(
                 "{}: it has 8 bits, so steps of {step:.2} m; they were smoothed, by at most half a step",
                 path.display()
+            ));
+        }
+        let sidecars = ["tfw", "pgw", "prj"].map(|extension| path.with_extension(extension));
+        if let Some(sidecar) = sidecars.iter().find(|sidecar| sidecar.exists() && requested.spacing.is_none()) {
+            let [x, z] = scaling.spacing;
+            draft.notes.push(format!(
+                "{}: it is not read, so check that samples {x} × {z} m apart are right",
+                sidecar.display()
             ));
         }
         let survey = look::Survey::new(&file, &scaling);
@@ -90,7 +113,8 @@ impl Import {
     fn heightmap_layer(&self, name: &str, scaling: &Scaling) -> String {
         let [x, z] = scaling.spacing;
         let spacing = if x == z { format!("{x:?}") } else { format!("[{x:?}, {z:?}]") };
-        let mut text = format!("\n[[layer]]\nkind = \"heightmap\"\nname = \"ground\"\nfile = {}\n", Value::from(name));
+        let mut text =
+            format!("\n[[layer]]\nkind = \"heightmap\"\nname = \"{LAYER_NAME}\"\nfile = {}\n", Value::from(name));
         text += &format!("spacing = {spacing} # metres between columns and between rows\n");
         if let Some([low, high]) = scaling.range {
             text += &format!("height_range = [{low:?}, {high:?}] # metres at the lowest and highest possible value\n");
@@ -111,13 +135,19 @@ impl Import {
         let defaults = DEFAULT_CHANNELS.into_iter().filter(|name| !is_named(name)).map(String::from);
         let mut spare = defaults.chain((1..).map(|number| format!("splat{number}")));
         let (mut files, mut materials) = (Vec::new(), Vec::new());
-        for SplatImage { file, materials: named } in &self.splats {
+        for SplatImage { file, materials: named, is_mask } in &self.splats {
             let (name, picture) = draft.copy_picture(file)?;
             let channels = picture.into_weights().len();
+            if *is_mask && channels > 1 {
+                return Err(Error::refused(file, "it is a colour picture, and a mask must be grey"));
+            }
             if named.len() > channels {
                 return Err(Error::refused(
                     file,
-                    format!("it has {channels} channels of weights, and {} materials are named", named.len()),
+                    format!(
+                        "it has {channels} channels of weights (an alpha that is opaque throughout is none), and {} materials are named",
+                        named.len()
+                    ),
                 ));
             }
             let own: Vec<_> = named.iter().cloned().chain(spare.by_ref()).take(channels).collect();

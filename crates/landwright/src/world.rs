@@ -60,7 +60,7 @@ impl World {
         let folder = match path.parent() {
             _ if path.metadata().map_err(Error::io(path))?.is_dir() => path,
             Some(folder) if path.ends_with(WORLD_FILE) => folder,
-            _ => return Import::new(path).draft()?.open(overrides),
+            _ => return Import::new(path).draft(overrides)?.open(overrides),
         };
         if !folder.join(WORLD_FILE).exists() {
             return Err(Error::refused(folder, "not a world, since it has no world.toml; `landwright new` makes one"));

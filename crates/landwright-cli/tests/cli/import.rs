@@ -86,8 +86,29 @@ fn splat_maps_masks_and_colour_become_paint() {
     desk.ok("import slope.png -o b --mask old\"road.png");
     assert_eq!(materials("b", 1.0), ["old\"road"; 4]);
     assert!(materials("b", 14.0).iter().all(|material| material != "old\"road"));
+    assert!(desk.refused("import slope.png -o c --mask photo.png").contains("must be grey"));
     desk.ok("import slope.png -o c --colour photo.png");
     desk.ok("map c -o map.png --size 32");
     let [r, g, b, _] = desk.picture("map.png").get_pixel(16, 8).0;
     assert!(r > 150 && g == 0 && b > 150);
+}
+
+#[test]
+fn overrides_of_the_heightmap_reach_its_decoding_notes_and_paint() {
+    let desk = Desk::new();
+    desk.write("wide.r16", (0..40 * 20_u16).flat_map(|index| (index % 40 * 1000).to_le_bytes()).collect::<Vec<_>>());
+    let plain =
+        "wide.r16 --set layer.0.size=[40,20] --set layer.ground.spacing=9 --set layer.ground.height_range=[0,90]";
+    assert_eq!(desk.ok(&format!("check {plain}")), "");
+    let materials = |world: &str| {
+        desk.probe(world, &[[9.0, 50.0], [350.0, 50.0]])
+            .iter()
+            .map(|answer| answer["material"].clone())
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(materials(plain), ["meadow", "snow"]);
+    assert_eq!(
+        materials(&format!("{plain} --set layer.ground.scale=2 --set layer.ground.height=500")),
+        ["meadow", "snow"]
+    );
 }

@@ -136,3 +136,30 @@ fn the_khronos_validator_finds_no_error() {
         messages(&Command::new("node").arg(script).args(files).output().unwrap(), 0);
     }
 }
+
+#[test]
+#[ignore = "needs LANDWRIGHT_DATA and GDAL"]
+fn projections_feet_and_alpha_bands_keep_the_land_s_size() {
+    let (desk, _) = real_heightmaps();
+    let gdal = |line: &str| {
+        let mut words = line.split(' ');
+        messages(&Command::new(words.next().unwrap()).args(words).current_dir(desk.path(".")).output().unwrap(), 0)
+    };
+    let size = |file: &str| {
+        [2, 3].map(|corner| desk.json(&format!("check {file} --json"), b"")[0]["extent"][corner].as_f64().unwrap())
+    };
+    let expected = size("dem_squared.tif");
+    for system in ["3857", "3395", "4087", "32610", "2227", "2227+5703"] {
+        gdal(&format!("gdalwarp -overwrite -novshift -t_srs EPSG:{system} dem_squared.tif warped.tif"));
+        let found = size("warped.tif");
+        assert!((0..2).all(|axis| (found[axis] / expected[axis] - 1.0).abs() < 0.04), "{system}: {found:?}");
+    }
+
+    gdal("gdal_translate -a_srs EPSG:32610+6360 hugo_site.asc feet.tif");
+    assert!((desk.heights("feet.tif", &[[380.0, 180.0]])[0].unwrap() - 1678.0 * 0.3048).abs() < 0.1);
+    for layout in ["PIXEL", "BAND"] {
+        gdal(&format!("gdalwarp -overwrite -dstalpha -dstnodata None -co INTERLEAVE={layout} hugo_site.asc alpha.tif"));
+        let heights = desk.heights("alpha.tif", &[[20.0, 20.0], [380.0, 180.0]]);
+        assert_eq!(heights.iter().map(|height| height.map(f64::round)).collect::<Vec<_>>(), [None, Some(1678.0)]);
+    }
+}

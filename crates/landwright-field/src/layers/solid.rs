@@ -5,8 +5,9 @@ use glam::{DMat3, DVec3, Vec3Swizzles};
 use crate::math::max;
 use crate::{Aabb, Block, FacePoint, Ground, NO_EFFECT, SharpShape, Span, Volume, VolumeLayer, vectorised};
 
-/// Solids are grown by this many cells, far less than a vertex can show, so that a sample on a
-/// face is inside. Two solids that touch, or one that stands on the ground, then leave no gap.
+/// Solids are grown by this many cells, far less than a vertex can show, so that two which touch
+/// leave no gap. They are also moved down, north and west by twice as much: a sample on one of those
+/// faces is then inside, and one on the opposite face is outside, as on the ground's own surface.
 const GROWTH_CELLS: f64 = 1.0 / 262_144.0;
 
 /// A shape around the origin, in metres.
@@ -101,8 +102,8 @@ impl Solid {
     }
 
     #[inline(always)]
-    fn shape_from_world(&self, point: DVec3) -> DVec3 {
-        self.world_from_shape.transpose() * (point - self.centre)
+    fn shape_from_world(&self, point: DVec3, growth: f64) -> DVec3 {
+        self.world_from_shape.transpose() * (point - self.centre + 2.0 * growth)
     }
 
     fn fill(&self, block: &Block, reach: f64, values: &mut [f32]) {
@@ -112,7 +113,7 @@ impl Solid {
         vectorised!(for (index, row) in values.chunks_exact_mut(width).enumerate() {
             let (y, z) = (block.y(index / rows), block.grid.z(index % rows));
             for (value, x) in row.iter_mut().zip(&xs) {
-                let [a, b, c, d] = self.shape.faces(self.shape_from_world(DVec3::new(*x, y, z)));
+                let [a, b, c, d] = self.shape.faces(self.shape_from_world(DVec3::new(*x, y, z), growth));
                 let distance = max(max(a.0, b.0), max(c.0, d.0)) - growth;
                 *value = if distance < reach { distance as f32 } else { NO_EFFECT };
             }
@@ -142,14 +143,15 @@ impl VolumeLayer for Solid {
 
 impl SharpShape for Solid {
     fn nearest_face(&self, point: DVec3, spacing: f64) -> FacePoint {
-        let faces = self.shape.faces(self.shape_from_world(point));
+        let growth = GROWTH_CELLS * spacing;
+        let faces = self.shape.faces(self.shape_from_world(point, growth));
         let index = (1..faces.len()).fold(0, |best, i| if faces[i].0 > faces[best].0 { i } else { best });
         let (distance, outward) = faces[index];
         // Opposite sides of a box share an entry, and are told apart by their direction.
         let is_round = index == 0 && matches!(self.shape, Shape::Cylinder { .. } | Shape::Capsule { .. });
         let is_opposite = !is_round && outward.element_sum() < 0.0;
         FacePoint {
-            distance: distance - GROWTH_CELLS * spacing,
+            distance: distance - growth,
             gradient: self.world_from_shape * if is_round { outward.normalize_or(DVec3::Y) } else { outward },
             face: 2 * index as u32 + u32::from(is_opposite),
         }

@@ -14,9 +14,14 @@ pub fn metres_from_degrees(degrees: [f64; 2], latitude: f64) -> [f64; 2] {
         .map(|metres| (metres * 1e6).round() / 1e6)
 }
 
-/// The ground that Web Mercator `units` span at `northing`. That map stretches away from the equator.
-pub fn metres_from_web_mercator(units: [f64; 2], northing: f64) -> [f64; 2] {
+/// The ground that `units` span at `northing` on a map with a true equator and evenly spaced parallels.
+pub fn metres_from_plate_carree(units: [f64; 2], northing: f64) -> [f64; 2] {
+    let degrees = |length: f64| (length / EQUATOR_RADIUS).to_degrees();
+    metres_from_degrees(units.map(degrees), degrees(northing))
+}
+
+/// The same on a Mercator map, which stretches both axes away from the equator.
+pub fn metres_from_mercator([east, north]: [f64; 2], northing: f64) -> [f64; 2] {
     let latitude = libm::atan(libm::sinh(northing / EQUATOR_RADIUS));
-    let degrees = [units[0], units[1] * libm::cos(latitude)].map(|length| (length / EQUATOR_RADIUS).to_degrees());
-    metres_from_degrees(degrees, latitude.to_degrees())
+    metres_from_plate_carree([east, north * libm::cos(latitude)], latitude * EQUATOR_RADIUS)
 }

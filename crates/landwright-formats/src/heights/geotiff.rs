@@ -15,7 +15,7 @@ const PROJECTED_CRS_KEY: u16 = 3072;
 const LINEAR_UNITS_KEY: u16 = 3076;
 const VERTICAL_UNITS_KEY: u16 = 4099;
 const GEOGRAPHIC_MODEL: u16 = 2;
-const WEB_MERCATOR: u16 = 3857;
+const UNREAD_COMPRESSIONS: [(u16, &str); 4] = [(7, "JPEG"), (34887, "LERC"), (34925, "LZMA"), (50001, "WebP")];
 
 type Tiff<'a> = Decoder<Cursor<&'a [u8]>>;
 
@@ -24,6 +24,12 @@ pub fn decode(bytes: &[u8]) -> Result<HeightFile, Error> {
     (limits.decoding_buffer_size, limits.intermediate_buffer_size) = (MAX_FILE_BYTES as usize, MAX_FILE_BYTES as usize);
     let mut tiff = Decoder::new(Cursor::new(bytes)).map_err(Error::damaged("TIFF"))?.with_limits(limits);
     let (width, height) = tiff.dimensions().map_err(Error::damaged("TIFF"))?;
+    let compression = tiff.get_tag_unsigned::<u16>(Tag::Compression).ok();
+    if let Some((_, name)) = UNREAD_COMPRESSIONS.into_iter().find(|(code, _)| Some(*code) == compression) {
+        return Err(Error::Unusable(format!(
+            "its {name} compression is not read; `gdal_translate -co COMPRESS=DEFLATE` converts it"
+        )));
+    }
     let mut file = read_band(&mut tiff, checked_size(width.into(), height.into())?)?;
     file.units = Units::ProbablyMetres;
     read_placement(&mut tiff, &mut file);
@@ -42,14 +48,16 @@ fn read_band(tiff: &mut Tiff, [width, rows]: [usize; 2]) -> Result<HeightFile, E
     let (chunk_width, chunk_rows) = tiff.chunk_dimensions();
     let (chunk_width, chunk_rows) = (chunk_width.max(1) as usize, chunk_rows.max(1) as usize);
     let across = width.div_ceil(chunk_width);
+    let per_band = across * rows.div_ceil(chunk_rows);
+    let has_alpha = tiff.get_tag_u16_vec(Tag::ExtraSamples).is_ok_and(|extras| matches!(extras.last(), Some(1 | 2)));
 
     // Grown chunk by chunk, so that a file whose header lies fails before much is allocated.
     let (mut values, mut integer_range) = (Vec::new(), None);
-    for chunk in 0..across * rows.div_ceil(chunk_rows) {
+    for chunk in 0..per_band {
         let (west, north) = (chunk % across * chunk_width, chunk / across * chunk_rows);
         let (columns, south) = (chunk_width.min(width - west), rows.min(north + chunk_rows));
         // GDAL leaves out chunks that hold only no data, or only zeros if it declares none.
-        let samples = if lengths.get(chunk) == Some(&0) {
+        let mut samples = if lengths.get(chunk) == Some(&0) {
             vec![if declared.is_some() { nodata } else { 0.0 }; columns * (south - north)]
         } else {
             let samples;
@@ -60,10 +68,18 @@ fn read_band(tiff: &mut Tiff, [width, rows]: [usize; 2]) -> Result<HeightFile, E
         if bands == 0 {
             return Err(Error::Unusable("its samples have fewer than 8 bits".into()));
         }
+        if has_alpha && lengths.get(chunk) != Some(&0) {
+            // Alpha is the last band, whether the bands are interleaved or follow one another.
+            let last = (lengths.len().saturating_sub(per_band) + chunk) as u32;
+            let (alphas, _) = as_floats(tiff.read_chunk(last).map_err(&damaged)?);
+            for (pixel, alphas) in samples.chunks_exact_mut(bands).zip(alphas.chunks_exact(bands)) {
+                pixel[0] = if alphas[bands - 1] == 0.0 { f32::NAN } else { pixel[0] };
+            }
+        }
         values.resize(south * width, f32::NAN);
         for (row, pixels) in (north..south).zip(samples.chunks_exact(columns * bands)) {
             for (value, pixel) in values[row * width + west..].iter_mut().zip(pixels.chunks_exact(bands)) {
-                if is_picture && pixel.iter().take(3).any(|channel| *channel != pixel[0]) {
+                if is_picture && !pixel[0].is_nan() && pixel.iter().take(3).any(|channel| *channel != pixel[0]) {
                     return Err(Error::Unusable("it is a colour picture, and a heightmap must be grey".into()));
                 }
                 *value = if pixel[0] == nodata { f32::NAN } else { pixel[0] };
@@ -114,21 +130,22 @@ fn read_placement(tiff: &mut Tiff, file: &mut HeightFile) {
     };
     let cell = [east, north].map(|[x, y]| libm::hypot(x, y));
     let middle = top + north[1] * file.size[1] as f64 / 2.0;
+    // GeoTIFF 1.1 leaves units to the EPSG code, but its name has them: "… (ftUS) + … height (ftUS)".
+    let citation = tiff.get_tag_ascii_string(Tag::GeoAsciiParamsTag).unwrap_or_default();
+    let (grid_name, heights_name) = citation.split_once(" + ").unwrap_or((&citation, ""));
+    let grid_unit = key(LINEAR_UNITS_KEY).or(unit_named(grid_name));
     file.spacing = Some(match (key(MODEL_TYPE_KEY), key(PROJECTED_CRS_KEY)) {
         (Some(GEOGRAPHIC_MODEL), _) => geodesy::metres_from_degrees(cell, middle),
-        (_, Some(WEB_MERCATOR)) => geodesy::metres_from_web_mercator(cell, middle),
-        _ => cell.map(|length| length * metres_per_unit(key(LINEAR_UNITS_KEY))),
+        (_, Some(3857 | 3395)) => geodesy::metres_from_mercator(cell, middle),
+        (_, Some(4087)) => geodesy::metres_from_plate_carree(cell, middle),
+        _ => cell.map(|length| length * metres_per_unit(grid_unit)),
     });
 
     let metadata = tiff.get_tag_ascii_string(GDAL_METADATA).unwrap_or_default();
     let number = |role| band_item(&metadata, role).and_then(|value| text::number(&value));
-    let band_unit = band_item(&metadata, "unittype").and_then(|name| match name.to_lowercase().as_str() {
-        "ft" | "foot" | "feet" => Some(9002),
-        "us survey foot" => Some(9003),
-        _ => None,
-    });
-    let vertical_unit = key(VERTICAL_UNITS_KEY).or(band_unit);
-    if vertical_unit.is_none() && metres_per_unit(key(LINEAR_UNITS_KEY)) != 1.0 {
+    let band_unit = band_item(&metadata, "unittype").and_then(|name| unit_named(&format!("({name})")));
+    let vertical_unit = key(VERTICAL_UNITS_KEY).or(band_unit).or(unit_named(heights_name));
+    if vertical_unit.is_none() && heights_name.is_empty() && metres_per_unit(grid_unit) != 1.0 {
         file.notes.push("its grid is in feet and its heights name no unit, so they were read as metres; if they are feet, set `scale = 0.3048` on the layer".into());
     }
     let unit = metres_per_unit(vertical_unit);
@@ -149,6 +166,12 @@ fn read_steps(tiff: &mut Tiff) -> Option<([[f64; 2]; 2], f64)> {
         _ => 0.0,
     };
     Some(([[x, 0.0], [0.0, -y]], top))
+}
+
+/// The EPSG code of a kind of foot that `text` names in brackets.
+fn unit_named(text: &str) -> Option<u16> {
+    let names = [("(ft)", 9002), ("(foot)", 9002), ("(feet)", 9002), ("(ftus)", 9003), ("(us survey foot)", 9003)];
+    names.into_iter().find(|(name, _)| text.to_lowercase().contains(name)).map(|(_, code)| code)
 }
 
 /// By EPSG unit code.

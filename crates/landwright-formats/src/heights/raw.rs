@@ -51,7 +51,7 @@ fn shape(length: u64, sample_bytes: Option<usize>, size: Option<[u64; 2]>) -> Re
     let side = (length / bytes).isqrt();
     if side * side * bytes != length {
         return Err(Error::Unusable(format!(
-            "{length} bytes is no square of {}-bit samples: it is truncated, or needs its size (`--size WxH`, or `size` in world.toml)",
+            "{length} bytes is no square of {}-bit samples: it is truncated, or needs its size (`import --size WxH`, or the layer's `size`)",
             8 * usual
         )));
     }

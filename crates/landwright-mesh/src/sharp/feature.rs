@@ -35,7 +35,7 @@ impl Meeting {
     /// The point itself and, if it is free to move along one line, that line's ends beside the cell.
     fn places_in_cell(&self) -> [DVec3; 3] {
         let line = if self.planes == 2 { self.held[0].cross(self.held[1]) } else { DVec3::ZERO };
-        let (middle, reach) = ((0.5 - self.point).dot(line), 0.5 * line.abs().element_sum());
+        let (middle, reach) = ((0.5 - self.point).dot(line), 0.5 * line.abs().element_sum() + 2.0 * SLACK);
         [0.0, middle - reach, middle + reach].map(|along| self.point + line * along)
     }
 }

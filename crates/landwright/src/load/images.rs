@@ -11,7 +11,7 @@ use super::layers::height_blend;
 use super::table::Table;
 use super::{COORDINATES, DISTANCES, HEIGHTS, Loader, material_named, parts};
 use crate::Error;
-use crate::heights::{self, SPACINGS, Scaling};
+use crate::heights::{self, Requested, SPACINGS, Scaling};
 
 /// A heightmap that has been decoded already.
 pub struct Decoded {
@@ -89,18 +89,18 @@ pub fn heightmap(loader: &mut Loader, table: &Table) -> Result<Layer, Error> {
             .map(|size| size.map(|side| side as u64)),
         byte_order: table.choice("byte_order", &[("little", ByteOrder::Little), ("big", ByteOrder::Big)])?,
     };
-    let spacing = table.number_or_numbers("spacing", "[x, z]", SPACINGS, |metres| [metres; 2])?;
-    let range = table.numbers("height_range", "[low, high]", -1e7..=1e7)?;
-    let scale = table.number("scale", -1e6..=1e6)?.unwrap_or(1.0);
-    let lift = table.number("height", HEIGHTS)?.unwrap_or(0.0);
+    let requested = Requested {
+        spacing: table.number_or_numbers("spacing", "[x, z]", SPACINGS, |metres| [metres; 2])?,
+        range: table.numbers("height_range", "[low, high]", -1e7..=1e7)?,
+        scale: table.number("scale", -1e6..=1e6)?,
+        lift: table.number("height", HEIGHTS)?,
+    };
     let origin = table.numbers("origin", "[x, z]", COORDINATES)?.map_or(DVec2::ZERO, DVec2::from);
 
     let at_file = |error: Error| table.error("file", error.to_string());
     let mut file = loader.height_file(&name, &path, layout).map_err(at_file)?;
-    let scaling = Scaling::new(&path, &file, spacing, range).map_err(at_file)?;
-    let unscaled = scaling.metres(&file);
-    let (size, metres) = (file.size, |value| unscaled(value) * scale + lift);
-    heights::check_limit(&path, &file, metres).map_err(at_file)?;
+    let scaling = Scaling::new(&path, &file, requested).map_err(at_file)?;
+    let (size, metres) = (file.size, scaling.metres(&file));
     if table.flag("smooth")?.unwrap_or(heights::is_8_bit(&file)) && file.integer_range.is_some() {
         smooth_steps(size, &mut file.values);
     }

@@ -86,6 +86,13 @@ pub fn add_all(loader: &mut Loader, tables: &[Table]) -> Result<(), Error> {
         }
         loader.world.field.push(layer);
     }
+    let field = &loader.world.field;
+    let is_idle =
+        |layer: &Layer| field.ground_areas().all(|area| area.intersection(layer.influence(0.0).rect).is_empty());
+    for (_, table) in field.layers().iter().zip(tables).filter(|(layer, _)| is_idle(layer)) {
+        let advice = "it lies outside `bounds`, or where no layer makes ground (`blend = \"replace\"` makes some)";
+        loader.world.notes.push(format!("{}: this layer has no effect: {advice}", table.place()));
+    }
     Ok(())
 }
 

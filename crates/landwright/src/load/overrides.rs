@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use toml_edit::{Item, Key, Table, TableLike, Value};
 
+use super::table::as_number;
 use crate::Error;
 
 /// A `KEY=VALUE` pair, such as `resolution.height=0.5`.
@@ -37,6 +38,13 @@ impl fmt::Display for Override {
 }
 
 impl Override {
+    /// The numbers that it gives to `key` of the first layer, whose name is `name`.
+    pub(crate) fn first_layer_numbers(&self, name: &str, key: &str) -> Option<Vec<f64>> {
+        let items = self.value.as_array().map_or(vec![&self.value], |list| list.iter().collect());
+        let numbers: Option<_> = items.into_iter().map(|item| as_number(item, &(f64::MIN..=f64::MAX))).collect();
+        numbers.filter(|_| self.path == ["layer", name, key] || self.path == ["layer", "0", key])
+    }
+
     pub(super) fn mentions(&self, key: &str) -> bool {
         self.path.iter().any(|part| part == key)
     }

@@ -61,7 +61,7 @@ pub fn unknown(what: &str, name: &str, known: &[&str]) -> String {
     }
 }
 
-fn as_number(value: &Value, limits: &Limits) -> Option<f64> {
+pub fn as_number(value: &Value, limits: &Limits) -> Option<f64> {
     value.as_float().or(value.as_integer().map(|whole| whole as f64)).filter(|number| limits.contains(number))
 }
 
@@ -77,6 +77,12 @@ impl<'a> Table<'a> {
     /// An error at the value of `key`, or at the table if there is none.
     pub fn error(&self, key: &str, cause: impl Into<String>) -> Error {
         self.origin.error(self.span_of(key), key, cause.into())
+    }
+
+    /// The file and line at which it starts.
+    pub fn place(&self) -> String {
+        let before = &self.origin.text[..self.span.as_ref().map_or(0, |span| span.start)];
+        format!("{}:{}", self.origin.path.display(), before.matches('\n').count() + 1)
     }
 
     pub fn keys(&self) -> impl Iterator<Item = &'a str> + use<'a> {

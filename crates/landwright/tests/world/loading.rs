@@ -103,3 +103,10 @@ fn every_example_opens_without_a_note() {
         assert_eq!(example.draft().open(&[]).unwrap().notes(), [] as [String; 0]);
     }
 }
+
+#[test]
+fn a_layer_with_no_ground_to_act_on_gets_a_note() {
+    let patch = |x: u32| format!("[[layer]]\nkind = 'noise'\nmask.circle = [{x}, 0, 9]\n");
+    let world = open(&format!("format = 1\n{}{}", patch(0), patch(50)), &[]).unwrap();
+    assert!(matches!(world.notes(), [note] if note.starts_with("world.toml:5: this layer has no effect")));
+}

@@ -93,7 +93,8 @@ proptest! {
         let error = solid.worst_error(&world, |top| Some(top.map_or(ground, |top| top.max(ground))));
         prop_assert!(error < TOLERANCE, "off by {error}");
         let downward = triangles(&world, Rect::around(solid.place(DVec2::ZERO), 20.0), 0).into_iter().map(|[a, b, c]| (c - a).cross(b - a).y.max(0.0));
-        prop_assert!(downward.sum::<f64>() < 0.01, "there are hidden or folded faces");
+        let downward: f64 = downward.sum();
+ prop_assert!(downward < 0.01, "{downward} m² of faces are hidden or folded");
     }
 
     #[test]
@@ -127,4 +128,14 @@ fn sharpness_can_be_turned_off() {
     let solid = Solid { is_ramp: false, centre: DVec3::splat(0.3), size: DVec3::splat(6.0), turn: 0.0 };
     let (volume, _) = volume_and_area(&triangles(&world(&solid.layer("sharp = false")), Rect::ALL, 0));
     assert!((0.8..0.98).contains(&(volume / solid.volume())), "{volume}");
+}
+
+#[test]
+fn a_cubic_box_on_whole_coordinates_has_its_size() {
+    let solid =
+        Solid { is_ramp: false, centre: DVec3::new(10.0, -3.0, 10.0), size: DVec3::new(8.0, 6.0, 4.0), turn: 0.0 };
+    let alone = world(&format!("placement = 'cubic'\n{}", solid.layer("")));
+    assert!((volume_and_area(&triangles(&alone, Rect::ALL, 0)).0 - solid.volume()).abs() < 1e-6);
+    let flush = world(&format!("placement = 'cubic'\n[[layer]]\nkind = 'flat'\n{}", solid.layer("")));
+    assert_eq!(flush.ground(10.0, 10.0).unwrap().position.y, flush.ground(30.0, 10.0).unwrap().position.y);
 }
