@@ -1,8 +1,10 @@
-//! Finds the cells that the surface crosses, a whole row at a time.
+//! Lists the cells that the surface crosses, with their corners ready for SIMD.
 
 use fearless_simd::{Simd, f32x8, i32x8, prelude::*, u32x8};
 use landwright_field::scratch::grown;
 use landwright_field::{Block, Samples};
+
+use crate::crossed::Crossed;
 
 pub const LANES: usize = 8;
 
@@ -22,10 +24,9 @@ pub struct Cells {
     pairs: [Vec<[f32; 2]>; 4],
     /// For the least corner of each crossed cell, the cell's place in the list.
     pub vertex_at: Vec<u16>,
-    /// One bit for each sample: whether it is solid.
-    signs: Vec<u8>,
-    /// Rows that have crossed cells: y, z and a bit for each such cell.
-    rows: Vec<(u32, u32, u64)>,
+    crossed: Crossed,
+    /// The words of `crossed` that have a bit set, each with the sample at which it starts.
+    words: Vec<(u32, u64)>,
 }
 
 /// From a cell's least corner to each of its corners, which are numbered x + 2y + 4z.
@@ -38,9 +39,8 @@ pub fn corner_offsets(block: &Block) -> [usize; 8] {
 impl Cells {
     #[inline(always)]
     pub fn find<S: Simd>(&mut self, simd: S, samples: &Samples) {
-        self.pack_signs(simd, samples.density());
-        let rows = self.find_rows(samples.block());
-        self.list_cells(samples.block(), rows);
+        self.list_cells(simd, samples);
+        self.find_coordinates(simd, samples.block());
         self.gather_corners(samples);
     }
 
@@ -75,71 +75,38 @@ impl Cells {
     }
 
     #[inline(always)]
-    fn pack_signs<S: Simd>(&mut self, simd: S, density: &[f32]) {
-        // Rows are read eight bytes at a time, from any byte.
-        let signs = grown(&mut self.signs, density.len() / 8 + 16).as_chunks_mut::<4>().0;
-        let (groups, rest) = density.as_chunks::<32>();
-        for (bytes, group) in signs.iter_mut().zip(groups) {
-            for (byte, values) in bytes.iter_mut().zip(group.as_chunks::<LANES>().0) {
-                *byte = f32x8::load_array_ref(simd, values).simd_lt(0.0).to_bitmask() as u8;
-            }
+    fn list_cells<S: Simd>(&mut self, simd: S, samples: &Samples) {
+        let crossed = self.crossed.find(simd, samples);
+        let (words, mut found) = (grown(&mut self.words, crossed.len()), 0);
+        for (start, word) in (0..).step_by(64).zip(crossed) {
+            words[found] = (start, *word);
+            found += usize::from(*word != 0);
         }
-        let last = rest.iter().rev().fold(0, |bits, value| bits << 1 | u32::from(*value < 0.0));
-        signs[groups.len()] = last.to_le_bytes();
-    }
+        self.count = crossed.iter().map(|word| word.count_ones() as usize).sum();
 
-    /// Fills `rows` and `count`, and returns how many rows there are.
-    #[inline(always)]
-    fn find_rows(&mut self, block: &Block) -> usize {
-        let [width, planes, depth] = block.size();
-        let rows = grown(&mut self.rows, planes * depth);
-        let read_plane = |y: usize, bits: &mut [u64]| {
-            for (z, bits) in bits.iter_mut().enumerate() {
-                let first = (y * depth + z) * width;
-                let bytes = self.signs[first / 8..][..8].try_into().expect("eight bytes");
-                *bits = u64::from_le_bytes(bytes) >> (first % 8);
-            }
-        };
-        let (mut lower, mut upper) =
-            (&mut [0; crate::MAX_BLOCK_SIDE][..depth], &mut [0; crate::MAX_BLOCK_SIDE][..depth]);
-        read_plane(0, upper);
-        let (mut found, mut count) = (0, 0);
-        for y in 0..planes - 1 {
-            std::mem::swap(&mut lower, &mut upper);
-            read_plane(y + 1, upper);
-            for z in 0..depth - 1 {
-                let any = lower[z] | lower[z + 1] | upper[z] | upper[z + 1];
-                let all = lower[z] & lower[z + 1] & upper[z] & upper[z + 1];
-                let crossed = (any | any >> 1) & !(all & all >> 1) & ((1 << (width - 1)) - 1);
-                rows[found] = (y as u32, z as u32, crossed);
-                found += usize::from(crossed != 0);
-                count += crossed.count_ones() as usize;
-            }
-        }
-        self.count = count;
-        found
-    }
-
-    #[inline(always)]
-    fn list_cells(&mut self, block: &Block, rows: usize) {
-        let room = self.count + LANES;
-        let coordinates = grown(&mut self.coordinates, room);
-        let mut next = 0;
-        for &(y, z, mut crossed) in &self.rows[..rows] {
-            // Writing whole groups, past the row's end, spares a mispredicted branch for each row.
-            let end = next + crossed.count_ones() as usize;
+        let (list, mut next) = (grown(&mut self.samples, self.count + LANES), 0);
+        for &(start, mut word) in &words[..found] {
+            // Writing whole groups, past the word's end, spares a mispredicted branch for each word.
+            let end = next + word.count_ones() as usize;
             while next < end {
-                for slot in &mut coordinates[next..][..LANES] {
-                    *slot = crossed.trailing_zeros() | y << 8 | z << 16;
-                    crossed &= crossed.wrapping_sub(1);
+                for slot in &mut list[next..][..LANES] {
+                    *slot = start + word.trailing_zeros();
+                    word &= word.wrapping_sub(1);
                 }
                 next += LANES;
             }
             next = end;
         }
-        let [_, plane, row] = block.strides().map(|stride| stride as u32);
-        for (sample, packed) in grown(&mut self.samples, room).iter_mut().zip(&*coordinates) {
-            *sample = (packed & 255) + (packed >> 8 & 255) * plane + (packed >> 16) * row;
+    }
+
+    #[inline(always)]
+    fn find_coordinates<S: Simd>(&mut self, simd: S, block: &Block) {
+        let [_, plane, row] = block.strides().map(|stride| stride as i32);
+        let coordinates = grown(&mut self.coordinates, self.count + LANES).as_chunks_mut::<LANES>().0;
+        for (packed, samples) in coordinates.iter_mut().zip(self.samples.as_chunks().0) {
+            let (y, within_plane) = divide(u32x8::load_array_ref(simd, samples).bitcast(), plane);
+            let (z, x) = divide(within_plane, row);
+            (x | y << 8 | z << 16).bitcast::<u32x8<S>>().store_array(packed);
         }
     }
 
@@ -158,4 +125,11 @@ impl Cells {
             }
         }
     }
+}
+
+/// The quotient and remainder of numbers small enough for f32.
+#[inline(always)]
+fn divide<S: Simd>(numbers: i32x8<S>, by: i32) -> (i32x8<S>, i32x8<S>) {
+    let quotient: i32x8<S> = ((numbers.to_float::<f32x8<S>>() + 0.5) * (1.0 / by as f32)).to_int();
+    (quotient, numbers - quotient * by)
 }

@@ -31,6 +31,7 @@
 //! ```
 
 mod cells;
+mod crossed;
 mod cubic;
 mod palette;
 mod quads;
