@@ -79,7 +79,7 @@ fn serve() -> Result<(), Box<dyn Error>> {
 
 fn round(job: &mut Job) -> Timing {
     let (round_start, mut timings) = (Instant::now(), Vec::new());
-    while timings.is_empty() || round_start.elapsed() < ROUND_LENGTH {
+    while timings.len() < 3 || round_start.elapsed() < ROUND_LENGTH {
         let start = Instant::now();
         let output = job();
         timings.push(Timing { seconds: start.elapsed().as_secs_f64(), output });

@@ -36,13 +36,14 @@ pub fn job(case: Case) -> Job {
         Case::Region { threads } => {
             let (field, pool) = (scene::field(), scene::pool(threads));
             Box::new(move || {
-                let scratch = <(Samples, Mesher, Mesh)>::default;
-                let columns = scene::region().into_par_iter().map_init(scratch, |(samples, mesher, mesh), index| {
+                let scratch = <(Samples, Mesher)>::default;
+                let columns = scene::region().into_par_iter().map_init(scratch, |(samples, mesher), index| {
                     let columns = field.columns(Grid::chunk(1.0, index));
                     let meshes = columns.surface_blocks().into_iter().map(|block| {
                         columns.sample(block, samples);
-                        mesher.mesh(samples, Placement::Smooth, mesh);
-                        (mesh.positions.clone(), mesh.normals.clone(), mesh.triangles.clone())
+                        let mut mesh = Mesh::default();
+                        mesher.mesh(samples, Placement::Smooth, &mut mesh);
+                        (mesh.positions, mesh.normals, mesh.triangles)
                     });
                     meshes.collect::<Vec<_>>()
                 });

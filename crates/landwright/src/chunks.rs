@@ -140,7 +140,7 @@ impl World {
                 });
                 let mut surfaces = self.surfaces(coats, &points);
                 share_materials(&mut bench.mesh, &mut surfaces);
-                Some(ChunkMesh { block, mesh: bench.mesh.clone(), surfaces })
+                Some(ChunkMesh { block, mesh: std::mem::take(&mut bench.mesh), surfaces })
             })
         };
         columns.surface_blocks().into_iter().filter_map(mesh_block).collect()

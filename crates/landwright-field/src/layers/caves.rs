@@ -50,8 +50,10 @@ impl VolumeLayer for Caves {
             return None;
         }
         let (depth, roof, reach) = (self.depth, self.roof.unwrap_or(-NO_EFFECT), reach as f32);
+        let heights = ground.full_span();
+        let (lowest, highest) = (heights.low as f32, heights.high as f32);
         // One more cell than the cut-off below, so that rounding cannot matter.
-        let span = Span { low: ground.full_span().low - f64::from(depth + reach) - spacing, ..Span::ALL };
+        let span = Span { low: heights.low - f64::from(depth + reach) - spacing, ..Span::ALL };
 
         let fill = Box::new(move |block: &Block, values: &mut [f32]| {
             self.noise.fill(block, values);
@@ -66,10 +68,16 @@ impl VolumeLayer for Caves {
             };
             vectorised!(for (index, plane) in values.chunks_exact_mut(ground.heights.len()).enumerate() {
                 let y = block.y(index) as f32;
+                let open = |value: f32| max(value * scale + offset, -deepest);
+                // Well clear of floor and roof, they cannot change a value.
+                if max(highest - y - depth, roof - (lowest - y)) < -deepest {
+                    plane.iter_mut().for_each(|value| *value = open(*value));
+                    continue;
+                }
                 for (value, height) in plane.iter_mut().zip(&ground.heights) {
-                    let (under, open) = (height - y, max(*value * scale + offset, -deepest));
+                    let under = height - y;
                     let floor = if under - depth > reach { NO_EFFECT } else { under - depth };
-                    *value = max(open, max(floor, roof - under));
+                    *value = max(open(*value), max(floor, roof - under));
                 }
             });
         });
