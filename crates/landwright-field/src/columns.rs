@@ -114,6 +114,7 @@ impl<'a> Columns<'a> {
             return heights.iter().zip(covered).map(top).collect();
         }
         let mut tops = vec![None; grid.count()];
+        let has_solids = self.volumes.iter().any(|prepared| matches!(prepared.blend, VolumeBlend::Add { .. }));
         for block in self.surface_blocks().into_iter().rev() {
             self.sample(block, samples);
             let density = samples.density();
@@ -128,7 +129,7 @@ impl<'a> Columns<'a> {
                     })
                 });
             }
-            if tops.iter().all(Option::is_some) {
+            if tops.iter().zip(covered).all(|(top, covered)| top.is_some() || !(*covered || has_solids)) {
                 break;
             }
         }
