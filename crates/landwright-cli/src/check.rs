@@ -23,7 +23,8 @@ pub struct Check {
 pub fn run(arguments: Check, overrides: &[Override], out: &mut impl Write) -> Result<(), Failure> {
     let (world, area) = arguments.area.open(overrides)?;
     let (extent, layers) = (world.field().extent(), world.field().layers().len());
-    let (usual, finest) = (BuildPlan::new(&world, area, None), BuildPlan::new(&world, area, Some(0)));
+    let usual = BuildPlan::new(&world, area, None);
+    let finest = if usual.level() == 0 { usual } else { BuildPlan::new(&world, area, Some(0)) };
     if arguments.json {
         let cost = |plan: &BuildPlan| {
             let (triangles, bytes) = (plan.triangles() as u64, plan.bytes() as u64);

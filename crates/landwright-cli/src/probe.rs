@@ -85,9 +85,7 @@ fn read_point(line: &str, heading: &mut Heading) -> Result<Option<[f64; 2]>, Str
         return Err(format!("expected `X Z`, and found `{}`", text::excerpt(line.trim())));
     };
     let coordinate = |field: &str| match text::number(field) {
-        _ if text::is_ambiguous(field) => {
-            Err(format!("`{field}` could be thousands or a fraction; write it with a point, or no comma"))
-        }
+        _ if text::is_ambiguous(field) => Err(text::ambiguity(field)),
         Some(metres) if metres.abs() <= MAX_COORDINATE => Ok(metres),
         _ => Err(format!("`{}` is not a number within ±{MAX_COORDINATE}", text::excerpt(field))),
     };

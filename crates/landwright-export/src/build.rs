@@ -20,6 +20,7 @@ const BYTES_PER_TRIANGLE: f64 = 27.5;
 const MOST_TILES_SEARCHED: f64 = 1024.0;
 
 /// What a build will write. Making one takes a moment, whatever the size of the world.
+#[derive(Clone, Copy)]
 pub struct BuildPlan<'a> {
     world: &'a World,
     area: Rect,

@@ -49,6 +49,9 @@ pub enum Error {
         /// The decoder's words.
         cause: String,
     },
+    /// A heightmap has colours.
+    #[error("it is a colour picture, and a heightmap must be grey")]
+    NotGrey,
     /// A line of text is wrong.
     #[error("line {line}: {cause}")]
     Line {

@@ -33,6 +33,11 @@ pub fn is_ambiguous(field: &str) -> bool {
         .is_some_and(|(whole, rest)| (1..=3).contains(&whole.len()) && !whole.starts_with('0') && rest.len() == 3)
 }
 
+/// Why a field that [`is_ambiguous`] is refused.
+pub fn ambiguity(field: &str) -> String {
+    format!("`{field}` could be thousands or a fraction; write it with a point, or no comma")
+}
+
 /// The start of a field, short enough for a message.
 pub fn excerpt(field: &str) -> String {
     field.chars().take(32).flat_map(char::escape_debug).collect()

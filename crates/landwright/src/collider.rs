@@ -1,12 +1,12 @@
 //! The finest triangles, in the form that physics engines take.
 
-use glam::{DVec2, DVec3, Vec3};
-use landwright_field::{Aabb, Block, CHUNK_CELLS, Grid, Rect, Span};
+use glam::{DVec3, Vec3};
+use landwright_field::{Aabb, Block, CHUNK_CELLS, Grid};
 use landwright_mesh::{Mesh, STEPS_PER_CELL};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use crate::World;
 use crate::chunks::{Workbench, chunk_of};
-use crate::{MAX_COORDINATE, World};
 
 /// One chunk's ground as a welded triangle mesh: the same triangles that are drawn at level 0.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,16 +26,13 @@ impl World {
     pub fn colliders(&self, bounds: Aabb) -> impl Iterator<Item = Collider> {
         let cell = self.cell_size(0);
         let bounds = bounds.padded((self.field.stray_cells(bounds.rect, cell) + 1) as f64 * cell);
-        let area = bounds
-            .rect
-            .intersection(self.field.extent().padded(2.0 * cell))
-            .intersection(Rect::around(DVec2::ZERO, MAX_COORDINATE));
+        let area = bounds.rect.intersection(self.queried_area());
         let side = cell * CHUNK_CELLS as f64;
         let [first, last] = [area.min, area.max].map(|corner| (corner / side).floor().as_i64vec2());
         let indices = (first.y..=last.y).flat_map(move |z| (first.x..=last.x).map(move |x| [x, z]));
         indices.flat_map(move |index| {
             let columns = self.field.columns(Grid::chunk(cell, index));
-            let is_near = move |block: &Block| !Span::intersection(block.span(), bounds.span).is_empty();
+            let is_near = move |block: &Block| !block.span().intersection(bounds.span).is_empty();
             columns.surface_blocks().into_iter().filter(is_near).filter_map(move |block| {
                 let collider = Workbench::with(|bench| {
                     bench.mesh(self, &columns, block);

@@ -8,7 +8,7 @@ use landwright_field::{Aabb, Grid, Rect, Span, Surface, SurfacePoint};
 use landwright_mesh::{MAX_BLOCK_SIDE, Placement};
 
 use crate::chunks::Workbench;
-use crate::{MAX_COORDINATE, MAX_HEIGHT, World};
+use crate::{MAX_HEIGHT, World};
 
 /// A ray is followed this many cells at a time, measured along x or z.
 const STEP_CELLS: usize = 12;
@@ -62,8 +62,8 @@ impl World {
         let ray =
             Ray { origin, direction: direction.try_normalize().filter(|_| origin.is_finite() && max_distance >= 0.0)? };
         let cell = self.cell_size(0);
-        let area = self.field.extent().padded(2.0 * cell).intersection(Rect::around(DVec2::ZERO, MAX_COORDINATE));
-        let (mut near, end) = ray.clip(Aabb { rect: area, span: Span { low: -SKY, high: SKY } }, max_distance)?;
+        let (mut near, end) =
+            ray.clip(Aabb { rect: self.queried_area(), span: Span { low: -SKY, high: SKY } }, max_distance)?;
         let metres_per_cell = cell / ray.direction.xz().abs().max_element();
         loop {
             let stretch = |cells: usize| {

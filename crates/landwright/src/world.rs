@@ -122,6 +122,11 @@ impl World {
         if extent.is_finite() { extent } else { Rect::around(DVec2::ZERO, DEFAULT_REACH) }
     }
 
+    /// The area in which the finest level can have triangles, with its rim.
+    pub(crate) fn queried_area(&self) -> Rect {
+        self.field.extent().padded(2.0 * self.cell_size(0)).intersection(Rect::around(DVec2::ZERO, MAX_COORDINATE))
+    }
+
     /// Metres between lattice points at a level of detail. Level 0 is the finest.
     pub fn cell_size(&self, level: u32) -> f64 {
         self.settings.height_resolution * f64::from(1 << level.min(crate::MAX_LEVEL))

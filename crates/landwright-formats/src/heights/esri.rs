@@ -26,8 +26,7 @@ pub fn decode(bytes: &[u8]) -> Result<HeightFile, Error> {
             .ok_or_else(|| Error::Unusable(format!("the header has no `{key}`, which an ESRI ASCII grid needs")))
     };
     let size = checked_size(required("ncols")? as u64, required("nrows")? as u64)?;
-    let cell = ["dx", "dy"].map(|key| required(key).or_else(|_| required("cellsize")));
-    let [dx, dy] = cell;
+    let [dx, dy] = ["dx", "dy"].map(|key| required(key).or_else(|_| required("cellsize")));
     let cell = [dx?, dy?];
 
     let values = read_values(lines, size, header.get("nodata_value").copied())?;
@@ -100,10 +99,7 @@ fn read_values<'a>(
         }
     }
     if let Some((line, field)) = ambiguous.filter(|_| !has_decimal_commas) {
-        return Err(Error::Line {
-            line,
-            cause: format!("`{field}` could be thousands or a fraction; write it with a point, or no comma"),
-        });
+        return Err(Error::Line { line, cause: text::ambiguity(field) });
     }
     if values.len() == width * rows {
         return Ok(values);

@@ -69,18 +69,22 @@ fn read_band(tiff: &mut Tiff, [width, rows]: [usize; 2]) -> Result<HeightFile, E
             return Err(Error::Unusable("its samples have fewer than 8 bits".into()));
         }
         if has_alpha && lengths.get(chunk) != Some(&0) {
-            // Alpha is the last band, whether the bands are interleaved or follow one another.
+            // Alpha is the last band. Where bands follow one another, it has chunks of its own.
             let last = (lengths.len().saturating_sub(per_band) + chunk) as u32;
-            let (alphas, _) = as_floats(tiff.read_chunk(last).map_err(&damaged)?);
-            for (pixel, alphas) in samples.chunks_exact_mut(bands).zip(alphas.chunks_exact(bands)) {
-                pixel[0] = if alphas[bands - 1] == 0.0 { f32::NAN } else { pixel[0] };
+            let separate_alphas = (bands == 1).then(|| tiff.read_chunk(last)).transpose().map_err(&damaged)?;
+            let separate_alphas = separate_alphas.map(|alphas| as_floats(alphas).0);
+            for (index, pixel) in samples.chunks_exact_mut(bands).enumerate() {
+                let alpha = separate_alphas.as_ref().map_or(pixel.last(), |alphas| alphas.get(index));
+                if alpha == Some(&0.0) {
+                    pixel[0] = f32::NAN;
+                }
             }
         }
         values.resize(south * width, f32::NAN);
         for (row, pixels) in (north..south).zip(samples.chunks_exact(columns * bands)) {
             for (value, pixel) in values[row * width + west..].iter_mut().zip(pixels.chunks_exact(bands)) {
                 if is_picture && !pixel[0].is_nan() && pixel.iter().take(3).any(|channel| *channel != pixel[0]) {
-                    return Err(Error::Unusable("it is a colour picture, and a heightmap must be grey".into()));
+                    return Err(Error::NotGrey);
                 }
                 *value = if pixel[0] == nodata { f32::NAN } else { pixel[0] };
             }

@@ -7,7 +7,7 @@ pub fn decode(bytes: &[u8]) -> Result<HeightFile, Error> {
     let Picture { size, colour, alpha, is_8_bit } = Picture::decode(bytes)?;
     // Some tools keep heights in the red channel alone.
     if colour[1..].iter().flatten().any(|value| *value != 0) {
-        return Err(Error::Unusable("it is a colour picture, and a heightmap must be grey".into()));
+        return Err(Error::NotGrey);
     }
     let step = if is_8_bit { 257 } else { 1 };
     let mut values: Vec<_> = colour[0].iter().map(|value| f32::from(value / step)).collect();
