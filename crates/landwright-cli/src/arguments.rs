@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 use landwright::{Error, MAX_COORDINATE, Override, Rect, World};
 
-use crate::{build, check, create, map, probe, say, say_notes};
+use crate::{build, check, create, edit, kit, map, path, probe, say, say_notes};
 
 /// Seamless 3D terrain for games. Lengths are metres: X east, Y up, Z south.
 #[derive(Parser)]
@@ -25,7 +25,7 @@ pub struct Arguments {
 pub enum Command {
     /// Make a world from an example
     New(create::New),
-    /// Make a world from a heightmap
+    /// Make a world from a heightmap or a NeL Ligo map
     Import(create::Import),
     /// Validate a world, and print what it will cost
     Check(check::Check),
@@ -35,12 +35,30 @@ pub enum Command {
     Map(map::Map),
     /// Read `X Z` lines, and write a JSON line for the topmost ground at each
     Probe(probe::Probe),
+    /// Find a walking route
+    Path(path::Path),
+    /// Paint cells with a set of bricks, fill them or erase them
+    Paint(edit::Paint),
+    /// Pin a brick of any size
+    Place(edit::Place),
+    /// Remove the brick that is pinned over a cell
+    Unpin(edit::Unpin),
+    /// Choose the cut or the ramp on an edge
+    Edge(edit::Edge),
+    /// Read commands as JSON lines, and carry out all of them or none
+    Apply(edit::Apply),
+    /// Write a line for each cell of the map
+    Bricks(kit::Cells),
+    /// List the bricks of the kit
+    Kit(kit::List),
+    /// Add a brick to the kit: a copy of another, or from a heightmap or a mesh
+    NewBrick(kit::New),
 }
 
 #[derive(Args)]
 pub struct WorldArgument {
-    /// A world's folder, or any heightmap that `import` reads
-    world: PathBuf,
+    /// A world's folder, or any file that `import` reads
+    pub world: PathBuf,
 }
 
 impl WorldArgument {
@@ -52,7 +70,7 @@ impl WorldArgument {
 #[derive(Args)]
 pub struct AreaArguments {
     #[command(flatten)]
-    world: WorldArgument,
+    pub world: WorldArgument,
     /// Only this area [default: all of it, or 2,048 m around the origin of an endless world]
     #[arg(long, value_name = "X0,Z0,X1,Z1", allow_hyphen_values = true, value_parser = region)]
     region: Option<Rect>,
@@ -65,7 +83,8 @@ impl AreaArguments {
         let (extent, refused) = (world.field().extent(), |cause: String| Error::refused(&self.world.world, cause));
         if extent.is_empty() {
             return Err(refused(
-                "it has no ground; add a [[layer]] that makes some, such as a flat, noise or heightmap".into(),
+                "it has no ground; paint some bricks, or add a [[layer]] that makes some, such as a flat or noise"
+                    .into(),
             ));
         }
         let area = self.region.unwrap_or(world.default_area()).intersection(extent);
@@ -84,7 +103,7 @@ impl AreaArguments {
 
 /// As `--region` takes them.
 pub fn corners(area: Rect) -> String {
-    area.corners().map(|metres| format!("{}", (metres * 100.0).round() / 100.0)).join(",")
+    area.corners().map(|metres| crate::words::rounded(metres, 100.0).to_string()).join(",")
 }
 
 /// `N` finite numbers with commas between them.
@@ -92,6 +111,21 @@ pub fn numbers<const N: usize>(text: &str) -> Result<[f64; N], String> {
     let numbers = text.split(',').map(|field| field.trim().parse::<f64>().ok().filter(|number| number.is_finite()));
     let numbers = numbers.collect::<Option<Vec<_>>>().and_then(|numbers| numbers.try_into().ok());
     numbers.ok_or(format!("expected {N} numbers with commas between them"))
+}
+
+/// `N` whole numbers with commas between them.
+pub fn wholes<const N: usize>(text: &str) -> Result<[i32; N], String> {
+    let numbers = numbers::<N>(text).ok().filter(|numbers| numbers.iter().all(|number| number.fract() == 0.0));
+    // The cast saturates, and the command then refuses the place as too far.
+    numbers
+        .map(|numbers| numbers.map(|number| number as i32))
+        .ok_or(format!("expected {N} whole numbers with commas between them"))
+}
+
+pub fn size(text: &str) -> Result<[u64; 2], &'static str> {
+    let sides =
+        text.split_once(['x', 'X', '×']).and_then(|(w, h)| Some([w.trim().parse().ok()?, h.trim().parse().ok()?]));
+    sides.ok_or("expected columns and rows, such as 3x2")
 }
 
 fn region(text: &str) -> Result<Rect, String> {

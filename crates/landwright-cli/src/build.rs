@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 use indicatif::{ProgressBar, ProgressStyle};
 use landwright::{Error, MAX_LEVEL, Override};
-use landwright_export::{BuildPlan, TRIANGLE_BUDGET};
+use landwright_export::{BuildPlan, MAX_PROP_CELL, TRIANGLE_BUDGET};
 
 use crate::arguments::AreaArguments;
 use crate::{Failure, say, words};
@@ -48,6 +48,9 @@ pub fn run(
         say(format_args!(
             "note: that is the finest level within about {budget} triangles (choose another with `--lod`)"
         ));
+    }
+    if world.prop_reach().is_some() && plan.cell_size() > MAX_PROP_CELL {
+        say(format_args!("note: props are left out of levels whose cells are over {MAX_PROP_CELL} m"));
     }
     if let thin @ 1.. = plan.thin_solids() {
         say(format_args!(

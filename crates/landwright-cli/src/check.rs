@@ -3,8 +3,8 @@
 use std::io::Write;
 
 use clap::Args;
-use landwright::Override;
 use landwright::field::simd;
+use landwright::{Finding, Override, Walker};
 use landwright_export::BuildPlan;
 use serde_json::json;
 
@@ -15,6 +15,9 @@ use crate::{Failure, words};
 pub struct Check {
     #[command(flatten)]
     area: AreaArguments,
+    /// Also walk the ramps, cliffs, villages and routes
+    #[arg(long)]
+    walk: bool,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -22,6 +25,11 @@ pub struct Check {
 
 pub fn run(arguments: Check, overrides: &[Override], out: &mut impl Write) -> Result<(), Failure> {
     let (world, area) = arguments.area.open(overrides)?;
+    let mut findings = world.check(area);
+    if arguments.walk {
+        findings.extend(Walker::new(&world).check(area)?);
+    }
+    let verdict = if findings.is_empty() { Ok(()) } else { Err(Failure::Faults(findings.len())) };
     let (extent, layers) = (world.field().extent(), world.field().layers().len());
     let usual = BuildPlan::new(&world, area, None);
     let finest = if usual.level() == 0 { usual } else { BuildPlan::new(&world, area, Some(0)) };
@@ -30,7 +38,12 @@ pub fn run(arguments: Check, overrides: &[Override], out: &mut impl Write) -> Re
             let (triangles, bytes) = (plan.triangles() as u64, plan.bytes() as u64);
             json!({ "lod": plan.level(), "cell_size": plan.cell_size(), "triangles": triangles, "bytes": bytes, "tiles": plan.tiles() })
         };
+        let finding = |Finding { kind, at, message }: &Finding| {
+            let [x, z] = [0, 1].map(|axis| at.map(|at| words::rounded(at[axis], 100.0)));
+            json!({ "kind": kind.name(), "x": x, "z": z, "message": message })
+        };
         let report = json!({
+            "findings": findings.iter().map(finding).collect::<Vec<_>>(),
             "extent": extent.is_finite().then(|| extent.corners()),
             "region": area.corners(),
             "layers": layers,
@@ -39,12 +52,19 @@ pub fn run(arguments: Check, overrides: &[Override], out: &mut impl Write) -> Re
             "notes": world.notes(),
             "simd": simd::level_name(),
         });
-        return Ok(writeln!(out, "{report}")?);
+        writeln!(out, "{report}")?;
+        return verdict;
     }
     let [width, depth] = area.size().to_array().map(words::length);
     let kind = if extent.is_finite() { "bounded" } else { "endless" };
-    writeln!(out, "world          valid, {kind}, {layers} layer{}", if layers == 1 { "" } else { "s" })?;
+    let state = if findings.is_empty() { "valid" } else { "faulty" };
+    writeln!(out, "world          {state}, {kind}, {layers} layer{}", if layers == 1 { "" } else { "s" })?;
     writeln!(out, "region         {} ({width} × {depth})", corners(area))?;
     writeln!(out, "build          {}", words::plan(&usual))?;
-    Ok(writeln!(out, "build --lod 0  {}", words::plan(&finest))?)
+    writeln!(out, "build --lod 0  {}", words::plan(&finest))?;
+    if arguments.walk && findings.is_empty() {
+        writeln!(out, "walk           every ramp, cliff, village and route is as it was meant")?;
+    }
+    findings.iter().try_for_each(|Finding { kind, message, .. }| writeln!(out, "{:<15}{message}", kind.name()))?;
+    verdict
 }

@@ -7,7 +7,7 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use landwright::{Draft, Example, Override, SplatImage};
 
-use crate::arguments::numbers;
+use crate::arguments::{numbers, size};
 use crate::{Failure, say_notes};
 
 #[derive(Args)]
@@ -21,7 +21,7 @@ pub struct New {
 
 #[derive(Args)]
 pub struct Import {
-    /// A heightmap: png, tif, exr, r8, r16, r32, raw, hgt or asc
+    /// A heightmap (png, tif, exr, r8, r16, r32, raw, hgt or asc), or a NeL Ligo map (land)
     file: PathBuf,
     /// A folder that is new or empty
     #[arg(short, long, value_name = "DIR")]
@@ -44,6 +44,9 @@ pub struct Import {
     /// A picture to drape over the ground
     #[arg(long, alias = "color", value_name = "FILE")]
     colour: Option<PathBuf>,
+    /// A .ligotrans or .ligomat file, or a folder of them; repeatable [default: those beside the map]
+    #[arg(long, alias = "profile", value_name = "PATH")]
+    profiles: Vec<PathBuf>,
 }
 
 pub fn new(New { dir, example }: New, overrides: &[Override], out: &mut impl Write) -> Result<(), Failure> {
@@ -51,8 +54,9 @@ pub fn new(New { dir, example }: New, overrides: &[Override], out: &mut impl Wri
 }
 
 pub fn import(arguments: Import, overrides: &[Override], out: &mut impl Write) -> Result<(), Failure> {
-    let Import { file, output, spacing, height_range, size, splat, mask, colour } = arguments;
-    let import = landwright::Import { file, spacing, height_range, size, splats: [splat, mask].concat(), colour };
+    let Import { file, output, spacing, height_range, size, splat, mask, colour, profiles } = arguments;
+    let import =
+        landwright::Import { file, spacing, height_range, size, splats: [splat, mask].concat(), colour, profiles };
     save(import.draft(overrides)?, &output, overrides, out)
 }
 
@@ -70,12 +74,6 @@ fn example() -> impl TypedValueParser<Value = Example> {
 fn spacing(text: &str) -> Result<[f64; 2], &'static str> {
     let spacing = numbers(text).or(numbers(text).map(|[metres]| [metres; 2])).ok();
     spacing.filter(|[x, z]| x.min(*z) > 0.0).ok_or("expected metres above 0, or X,Z for each axis")
-}
-
-fn size(text: &str) -> Result<[u64; 2], &'static str> {
-    let sides =
-        text.split_once(['x', 'X', '×']).and_then(|(w, h)| Some([w.trim().parse().ok()?, h.trim().parse().ok()?]));
-    sides.ok_or("expected columns and rows, such as 1025x513")
 }
 
 fn splat(text: &str) -> SplatImage {

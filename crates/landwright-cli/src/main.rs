@@ -4,21 +4,32 @@ mod arguments;
 mod build;
 mod check;
 mod create;
+mod edit;
+mod kit;
 mod map;
+mod path;
 mod probe;
 mod words;
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use arguments::{Arguments, Command};
 use clap::Parser;
+
+const INPUT: &str = "standard input";
 
 /// Why a command stopped. Wrong usage is clap's to report.
 #[derive(Debug, thiserror::Error)]
 enum Failure {
     #[error(transparent)]
     Refused(#[from] landwright::Error),
+    #[error(transparent)]
+    NoRoute(#[from] landwright::NoRoute),
+    #[error("the check found {0} {faults}", faults = if *.0 == 1 { "fault" } else { "faults" })]
+    Faults(usize),
     #[error("cannot start the threads: {0}")]
     Threads(#[from] rayon::ThreadPoolBuildError),
     #[error("standard output: {0}")]
@@ -47,6 +58,15 @@ fn run(Arguments { command, threads, overrides }: Arguments) -> Result<(), Failu
         Command::Build(arguments) => build::run(arguments, &overrides, out),
         Command::Map(arguments) => map::run(arguments, &overrides, out),
         Command::Probe(arguments) => probe::run(arguments, &overrides, out),
+        Command::Path(arguments) => path::run(arguments, &overrides, out),
+        Command::Paint(arguments) => edit::paint(arguments, &overrides),
+        Command::Place(arguments) => edit::place(arguments, &overrides),
+        Command::Unpin(arguments) => edit::unpin(arguments, &overrides),
+        Command::Edge(arguments) => edit::edge(arguments, &overrides),
+        Command::Apply(arguments) => edit::apply(arguments, &overrides),
+        Command::Bricks(arguments) => kit::cells(arguments, &overrides, out),
+        Command::Kit(arguments) => kit::list(arguments, &overrides, out),
+        Command::NewBrick(arguments) => kit::new(arguments, &overrides, out),
     }?;
     Ok(out.flush()?)
 }
@@ -58,4 +78,11 @@ fn say(message: impl std::fmt::Display) {
 
 fn say_notes(world: &landwright::World) {
     world.notes().iter().for_each(|note| say(format_args!("note: {note}")));
+}
+
+/// Names a world among the files that are kept outside it.
+fn key_of(world: &Path) -> u64 {
+    let path = world.canonicalize().unwrap_or(world.into());
+    let folder = path.parent().filter(|_| path.ends_with("world.toml")).unwrap_or(&path);
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(folder)
 }

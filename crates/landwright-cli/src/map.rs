@@ -1,14 +1,18 @@
 //! `map`.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
-use landwright::{Error, Override};
-use landwright_export::MAX_MAP_SIDE;
+use landwright::output::StagedFile;
+use landwright::{Error, Override, Walker, World};
+use landwright_export::{MAX_MAP_SIDE, MapTiles};
 
 use crate::arguments::AreaArguments;
 use crate::{Failure, say, words};
+
+/// A map with fewer cells is drawn in about the time that its cache would take.
+const CACHED_CELLS: u64 = 128 * 128;
 
 #[derive(Args)]
 pub struct Map {
@@ -20,20 +24,39 @@ pub struct Map {
     /// Pixels along the longer side [default: up to 1600]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(16..=MAX_MAP_SIDE as i64))]
     size: Option<u32>,
+    /// Colour each walkable region, the largest green, and darken what cannot be walked
+    #[arg(long)]
+    walk: bool,
 }
 
-pub fn run(Map { area, output, size }: Map, overrides: &[Override], out: &mut impl Write) -> Result<(), Failure> {
+pub fn run(Map { area, output, size, walk }: Map, overrides: &[Override], out: &mut impl Write) -> Result<(), Failure> {
     if !output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
         return Err(Error::refused(output, "a map is a PNG file, so its name must end in .png").into());
     }
+    let path = area.world.world.clone();
     let (world, area) = area.open(overrides)?;
     let target = output.canonicalize().ok();
     if world.sources().iter().any(|source| target.is_some() && source.canonicalize().ok() == target) {
         return Err(Error::refused(output, "the world is made from this file, so it is not replaced").into());
     }
-    let map = landwright_export::Map::draw(&world, area, size.map(|pixels| pixels as usize));
+    let mut walker = Walker::new(&world);
+    let regions = walk.then(|| walker.regions(area)).transpose()?;
+    let cache = cache_file(&world, &path);
+    let mut tiles = cache.as_ref().and_then(|path| MapTiles::read(path).ok()).unwrap_or_default();
+    let mut map = landwright_export::Map::draw_with(&world, area, size.map(|pixels| pixels as usize), &mut tiles);
+    if let Some(path) = cache.filter(|_| tiles.sampled() > 0) {
+        // The map is right without it.
+        _ = tiles.stage(&path).and_then(StagedFile::publish);
+    }
+    regions.inspect(|regions| map.overlay(regions));
     map.stage(&output)?.publish()?;
     let [width, height] = map.size();
     say(format_args!("drew {width} × {height} pixels of {} each, north up", words::length(map.metres_per_pixel())));
     Ok(writeln!(out, "{}", output.display())?)
+}
+
+/// Where a continent's tiles are kept between runs: outside the world, which is only read.
+fn cache_file(world: &World, path: &Path) -> Option<PathBuf> {
+    world.bricks().filter(|bricks| bricks.bounds().count() >= CACHED_CELLS)?;
+    Some(dirs::cache_dir()?.join(format!("landwright/maps/{:016x}", crate::key_of(path))))
 }

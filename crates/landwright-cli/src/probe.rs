@@ -5,15 +5,14 @@ use std::path::Path;
 
 use clap::Args;
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use landwright::{Error, MAX_COORDINATE, Override, World};
+use landwright::{Error, MAX_COORDINATE, Override, Walker, World};
 use landwright_formats::text;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::Failure;
 use crate::arguments::WorldArgument;
-
-const INPUT: &str = "standard input";
+use crate::words::rounded;
+use crate::{Failure, INPUT};
 
 #[derive(Args)]
 pub struct Probe {
@@ -34,6 +33,7 @@ struct Answer<'a> {
 
 pub fn run(arguments: Probe, overrides: &[Override], out: &mut impl Write) -> Result<(), Failure> {
     let world = arguments.world.open(overrides)?;
+    let walker = Walker::new(&world);
     let decoded = DecodeReaderBytesBuilder::new().strip_bom(true).build(io::stdin().lock());
     let mut input = BufReader::with_capacity(1 << 16, decoded);
     let (mut points, mut bytes, mut heading) = (Vec::new(), Vec::new(), Heading::Allowed);
@@ -47,7 +47,8 @@ pub fn run(arguments: Probe, overrides: &[Override], out: &mut impl Write) -> Re
             text.split('\r').try_for_each(|line| read_point(line, &mut heading).map(|point| points.extend(point)));
         // Whatever has arrived is answered, so that a program can hold a conversation.
         if read.is_err() || !input.buffer().contains(&b'\n') {
-            let answers: Vec<_> = points.par_drain(..).with_min_len(16).map(|point| answer(&world, point)).collect();
+            let answers: Vec<_> =
+                points.par_drain(..).with_min_len(16).map(|point| answer(&world, &walker, point)).collect();
             answers.iter().try_for_each(|answer| writeln!(out, "{answer}"))?;
             out.flush()?;
         }
@@ -92,15 +93,14 @@ fn read_point(line: &str, heading: &mut Heading) -> Result<Option<[f64; 2]>, Str
     Ok(Some([coordinate(x)?, coordinate(z)?]))
 }
 
-fn answer(world: &World, [x, z]: [f64; 2]) -> String {
+fn answer(world: &World, walker: &Walker, [x, z]: [f64; 2]) -> String {
     let hit = world.ground(x, z);
-    let rounded = |value: f64, steps: f64| (value * steps).round() / steps + 0.0;
     let answer = Answer {
         x,
         z,
         height: hit.map(|hit| rounded(hit.position.y, 1e5)),
         material: hit.map(|hit| world.material_name(&hit.surface)),
-        walkable: hit.is_some_and(|hit| world.is_walkable(&hit)),
+        walkable: hit.is_some_and(|hit| walker.can_stand(&hit)),
         slope: hit.map(|hit| rounded(hit.slope(), 10.0)),
     };
     serde_json::to_string(&answer).expect("an answer is plain data")

@@ -10,6 +10,11 @@ fn scaled(value: f64, units: &[&str]) -> String {
     format!("{}{}", (value * precision).round() / precision, units[power])
 }
 
+/// To the nearest 1 / `steps`, and never minus zero.
+pub fn rounded(value: f64, steps: f64) -> f64 {
+    (value * steps).round() / steps + 0.0
+}
+
 pub fn count(count: f64) -> String {
     scaled(count.round(), &["", " thousand", " million", " billion", " trillion"])
 }

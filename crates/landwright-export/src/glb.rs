@@ -2,15 +2,19 @@
 
 mod part;
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use landwright::{Region, World};
+use landwright::{Prop, PropSite, Region, World};
 use part::Part;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
 /// Cells along the side of a node: small enough to cull, and mostly within 16-bit indices.
 const NODE_CELLS: usize = 128;
+
+/// Levels with larger cells, in metres, have no props. At finer ones, those under half a cell are left out.
+pub const MAX_PROP_CELL: f64 = 8.0;
 
 const UNSIGNED_BYTE: u32 = 5121;
 const UNSIGNED_SHORT: u32 = 5123;
@@ -24,6 +28,10 @@ pub struct Scene<'a> {
     world: &'a World,
     ground: Vec<Part>,
     water: Option<Part>,
+    props: Vec<Prop>,
+    /// The meshes of the props, by their places among the world's models.
+    models: BTreeMap<usize, Part>,
+    markers: Vec<Value>,
 }
 
 /// The document's lists, and the data that its one buffer will hold.
@@ -50,7 +58,25 @@ impl<'a> Scene<'a> {
             .filter(is_wet)
             .filter(|_| area.is_finite())
             .map(|level| Part::water(area, level));
-        (!ground.is_empty()).then_some(Self { world, ground, water })
+        if ground.is_empty() {
+            return None;
+        }
+        let shows = |site: &PropSite| {
+            let [low, high] = world.models()[site.model].bounds;
+            f64::from(((high - low) * site.scale).max_element()) >= region.cell_size() / 2.0
+        };
+        let has_props = region.cell_size() <= MAX_PROP_CELL && world.prop_reach().is_some();
+        let sites = if has_props { world.prop_sites(region.area()) } else { Vec::new() };
+        let props: Vec<_> = sites.into_par_iter().filter(shows).filter_map(|site| world.seat(site)).collect();
+        let mut models = BTreeMap::new();
+        for model in props.iter().map(|prop| prop.site.model) {
+            models.entry(model).or_insert_with(|| Part::model(&world.models()[model]));
+        }
+        let markers = world.markers(region.area()).into_iter().filter(|marker| region.area().holds(marker.place.at));
+        let markers = markers.filter_map(|marker| {
+            Some(json!({ "name": format!("marker_{}", marker.name), "translation": world.position(marker.place)?.to_array() }))
+        });
+        Some(Self { world, ground, water, props, models, markers: markers.collect() })
     }
 
     pub fn triangles(&self) -> u64 {
@@ -60,7 +86,7 @@ impl<'a> Scene<'a> {
     /// Returns how many bytes it wrote.
     pub fn write(&self, out: &mut dyn Write) -> io::Result<u64> {
         let mut document = Document::default();
-        self.ground.iter().for_each(|part| document.add(part, 0));
+        self.ground.iter().for_each(|part| document.add_node(part, 0));
         let names: Vec<_> = self.world.materials().list().iter().map(|material| &material.name).collect();
         let mut materials = vec![json!({
             "name": "terrain",
@@ -68,18 +94,32 @@ impl<'a> Scene<'a> {
             "extras": { "materials": names },
         })];
         if let Some(water) = &self.water {
-            document.add(water, 1);
+            document.add_node(water, 1);
             materials.push(json!({
                 "name": "water",
                 "alphaMode": "BLEND",
                 "pbrMetallicRoughness": { "baseColorFactor": [0.03, 0.16, 0.27, 0.8], "metallicFactor": 0.0, "roughnessFactor": 0.15 },
             }));
         }
+        let mut roots: Vec<_> = (0..document.nodes.len()).collect();
+        let meshes: BTreeMap<_, _> =
+            self.models.iter().map(|(model, part)| (model, document.add_mesh(part, materials.len()))).collect();
+        if !meshes.is_empty() {
+            materials.push(
+                json!({ "name": "props", "pbrMetallicRoughness": { "metallicFactor": 0.0, "roughnessFactor": 0.9 } }),
+            );
+        }
+        let props = self
+            .props
+            .iter()
+            .map(|prop| prop_node(prop, &self.world.models()[prop.site.model].name, meshes[&prop.site.model]));
+        roots.extend(document.add_group("props", props));
+        roots.extend(document.add_group("markers", self.markers.iter().cloned()));
         let Document { nodes, meshes, accessors, views, data, length } = document;
         let mut text = serde_json::to_vec(&json!({
             "asset": { "version": "2.0", "generator": "Landwright" },
             "scene": 0,
-            "scenes": [{ "nodes": (0..nodes.len()).collect::<Vec<_>>() }],
+            "scenes": [{ "nodes": roots }],
             "nodes": nodes,
             "meshes": meshes,
             "materials": materials,
@@ -103,8 +143,34 @@ impl<'a> Scene<'a> {
     }
 }
 
+fn prop_node(Prop { site, position }: &Prop, model: &str, mesh: usize) -> Value {
+    let (sin, cos) = libm::sincos(f64::from(site.turn).to_radians() / 2.0);
+    let short = |value: f64, steps: f64| (value * steps).round() / steps;
+    json!({
+        "name": format!("prop_{model}_{:016x}", site.id),
+        "mesh": mesh,
+        "translation": position.to_array().map(|metres| short(metres, 1e3)),
+        "rotation": [0.0, short(sin, 1e7), 0.0, short(cos, 1e7)],
+        "scale": site.scale.to_array().map(|factor| short(factor.into(), 1e4)),
+    })
+}
+
 impl<'a> Document<'a> {
-    fn add(&mut self, part: &'a Part, material: usize) {
+    fn add_node(&mut self, part: &'a Part, material: usize) {
+        let mesh = self.add_mesh(part, material);
+        self.nodes.push(json!({ "name": part.name, "mesh": mesh, "translation": part.origin.to_array() }));
+    }
+
+    /// Adds some nodes under one more, whose index it returns, unless there are none.
+    fn add_group(&mut self, name: &str, children: impl Iterator<Item = Value>) -> Option<usize> {
+        let first = self.nodes.len();
+        self.nodes.extend(children);
+        let end = Some(self.nodes.len()).filter(|end| *end > first)?;
+        self.nodes.push(json!({ "name": name, "children": (first..end).collect::<Vec<_>>() }));
+        Some(end)
+    }
+
+    fn add_mesh(&mut self, part: &'a Part, material: usize) -> usize {
         let ([min, max], count) = (part.bounds(), part.positions.len());
         let lists = [
             (
@@ -139,8 +205,8 @@ impl<'a> Document<'a> {
             part.index_count(),
             json!({ "type": "SCALAR", "componentType": component }),
         );
-        self.nodes.push(json!({ "name": part.name, "mesh": self.meshes.len(), "translation": part.origin.to_array() }));
         self.meshes.push(json!({ "name": part.name, "primitives": [{ "attributes": attributes, "indices": indices, "material": material }] }));
+        self.meshes.len() - 1
     }
 
     fn accessor(&mut self, bytes: &'a [u8], target: u32, count: usize, mut accessor: Value) -> usize {

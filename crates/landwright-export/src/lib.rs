@@ -6,7 +6,7 @@
 //!
 //! let world = Example::Flat.draft().open(&[])?;
 //! let plan = BuildPlan::new(&world, world.default_area(), None);
-//! assert_eq!(plan.level(), 0);
+//! assert!(plan.triangles() > 100_000.0);
 //! // `plan.write(folder, || {})` would now write it.
 //!
 //! let map = Map::draw(&world, world.default_area(), Some(64));
@@ -20,4 +20,5 @@ mod map;
 mod record;
 
 pub use build::{BuildPlan, BuildReport, TRIANGLE_BUDGET};
-pub use map::{MAX_MAP_SIDE, Map};
+pub use glb::MAX_PROP_CELL;
+pub use map::{MAX_MAP_SIDE, Map, MapTiles};

@@ -84,6 +84,11 @@ impl Rect {
         self.min.is_finite() && self.max.is_finite()
     }
 
+    /// Whether a point lies inside it, or on its west or north side.
+    pub fn holds(self, point: DVec2) -> bool {
+        self.min.cmple(point).all() && point.cmplt(self.max).all()
+    }
+
     /// How far inside the nearest side a point lies; negative outside.
     pub fn depth_of(self, point: DVec2) -> f64 {
         (point - self.min).min(self.max - point).min_element()

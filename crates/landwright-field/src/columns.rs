@@ -2,23 +2,27 @@
 
 use std::collections::BTreeMap;
 
+use crate::fold::Settled;
 use crate::layer::Source;
 use crate::math::max;
 use crate::{
-    Block, CHUNK_CELLS, CHUNK_SAMPLES, Grid, Ground, Layer, MaterialId, NO_EFFECT, REACH_CELLS, Rect, Samples, Span,
-    Volume, VolumeBlend, vectorised,
+    Block, CHUNK_CELLS, CHUNK_SAMPLES, Coats, Grid, Ground, LandSolid, Layer, MaterialId, NO_EFFECT, REACH_CELLS, Rect,
+    Samples, Span, Volume, VolumeBlend, vectorised,
 };
 
 /// A field with its 2D work done for one grid. All the blocks above and below share it.
 pub struct Columns<'a> {
+    layers: &'a [Layer],
     ground: Ground,
+    land: Option<Settled<'a>>,
+    has_walls: bool,
     limit: Rect,
     volumes: Vec<Prepared<'a>>,
     surface_spans: Vec<Span>,
 }
 
 struct Prepared<'a> {
-    layer: &'a Layer,
+    layer: Layer,
     blend: VolumeBlend,
     grid: Grid,
     volume: Volume<'a>,
@@ -37,11 +41,18 @@ pub struct Top {
 impl<'a> Columns<'a> {
     pub(crate) fn new(layers: &'a [Layer], limit: Rect, grid: Grid) -> Self {
         let layers = if grid.crop(limit).is_some() { layers } else { &[] };
-        let ground = Ground::new(layers, grid, |_, _, _| {});
-        let mut volumes: Vec<_> = layers.iter().filter_map(|layer| Prepared::new(layer, &ground)).collect();
+        let (ground, land) = Ground::new(layers, grid, |_, _, _| {});
+        let mut volumes = Vec::new();
+        if let Some(Settled { index, sheets, body, .. }) = &land {
+            volumes.extend(body.solids(sheets).into_iter().map(|LandSolid { grid, volume, blend, material }| {
+                Prepared { layer: Layer { material, ..layers[*index].clone() }, blend, grid, volume, mask: None }
+            }));
+        }
+        volumes.extend(layers.iter().filter_map(|layer| Prepared::new(layer, &ground)));
         volumes.sort_by_key(|prepared| prepared.blend != VolumeBlend::Displace);
 
-        let mut surface_spans = vec![ground.span()];
+        let walls = land.as_ref().and_then(|land| land.body.span(&land.sheets));
+        let mut surface_spans = vec![ground.span().union(walls.unwrap_or(Span::EMPTY))];
         for Prepared { blend, volume, .. } in &volumes {
             match blend {
                 VolumeBlend::Displace => surface_spans[0] = surface_spans[0].padded(volume.depth.into()),
@@ -56,7 +67,12 @@ impl<'a> Columns<'a> {
         surface_spans.retain(|span| !span.is_empty());
         let is_bounded = |span: &Span| span.low.is_finite() && span.high.is_finite();
         assert!(surface_spans.iter().all(is_bounded), "a layer gave endless heights; see `Volume::span`");
-        Self { ground, limit, volumes, surface_spans }
+        Self { layers, ground, land, has_walls: walls.is_some(), limit, volumes, surface_spans }
+    }
+
+    /// The paint over these columns: the same as [`Field::coats`](crate::Field::coats), but sooner.
+    pub fn coats(&self) -> Coats {
+        Coats::new(self.layers, self.ground.grid, self.land.as_ref())
     }
 
     /// The blocks that hold all of the surface, lowest first: one for each chunk that it may
@@ -99,9 +115,13 @@ impl<'a> Columns<'a> {
             .iter()
             .filter_map(|prepared| Some((prepared, Block { grid: prepared.grid, ..block }.crop(prepared.volume.span)?)))
             .collect();
-        samples.start(block, &self.ground, parts.iter().any(|(prepared, _)| prepared.layer.sharp().is_some()));
+        let keep_exact = parts.iter().any(|(prepared, _)| prepared.layer.sharp().is_some());
+        samples.start(block, &self.ground.covered, keep_exact, |density| match &self.land {
+            Some(land) if self.has_walls => land.body.fill(&land.sheets, &block, density),
+            _ => self.ground.fill(&block, density),
+        });
         for (prepared, part) in parts {
-            samples.blend(prepared.layer, prepared.blend, part, |distances| prepared.fill(&part, distances));
+            samples.blend(&prepared.layer, prepared.blend, part, |distances| prepared.fill(&part, distances));
         }
         samples.uncover_outside(self.limit);
     }
@@ -109,7 +129,7 @@ impl<'a> Columns<'a> {
     /// The topmost surface of each column, where there is one.
     pub fn tops(&self, samples: &mut Samples) -> Vec<Option<Top>> {
         let Ground { grid, heights, covered } = &self.ground;
-        if self.volumes.is_empty() && grid.crop(self.limit) == Some(*grid) {
+        if self.volumes.is_empty() && !self.has_walls && grid.crop(self.limit) == Some(*grid) {
             let top = |(&height, covered): (_, &bool)| covered.then_some(Top { height, material: None });
             return heights.iter().zip(covered).map(top).collect();
         }
@@ -149,7 +169,7 @@ impl<'a> Prepared<'a> {
         }
         let mut volume = source.prepare(ground.crop(grid), REACH_CELLS * spacing + f64::from(blend.fillet()))?;
         volume.span = volume.span.intersection(influence.span);
-        Some(Self { layer, blend: *blend, grid, volume, mask })
+        Some(Self { layer: layer.clone(), blend: *blend, grid, volume, mask })
     }
 
     fn fill(&self, part: &Block, distances: &mut [f32]) {

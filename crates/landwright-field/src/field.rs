@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::layer::Source;
-use crate::{Aabb, Coats, Columns, Grid, Layer, MAX_STRAY_CELLS, Rect};
+use crate::{Aabb, Coats, Columns, Grid, Layer, MAX_STRAY_CELLS, REACH_CELLS, Rect};
 
 /// An ordered stack of layers. Cloning takes a cheap snapshot that later changes do not touch.
 ///
@@ -20,12 +20,26 @@ pub struct Field {
 /// What one change to a [`Field`] may have altered.
 pub struct Change {
     touched: Vec<Layer>,
+    /// How far a change to the heights can be carried by a pad.
+    pad_reach: f64,
+    limit: Rect,
 }
 
 impl Change {
     /// The box outside which no sample of a lattice of `spacing` has changed.
     pub fn dirtied(&self, spacing: f64) -> Aabb {
-        self.touched.iter().map(|layer| layer.influence(spacing)).fold(Aabb::EMPTY, Aabb::union)
+        let carried = |layer: &Layer| {
+            let Aabb { rect, span } = layer.influence(spacing);
+            let is_heights = matches!(layer.source, Source::Heights(..));
+            Aabb { rect: rect.padded(if is_heights { self.pad_reach } else { 0.0 }), span }
+        };
+        let Aabb { rect, span } = self.touched.iter().map(carried).fold(Aabb::EMPTY, Aabb::union);
+        Aabb { rect: rect.intersection(self.limit.padded(REACH_CELLS * spacing)), span }
+    }
+
+    /// The same change, when the caller knows that the layers differ only within `area`.
+    pub fn within(self, area: Rect) -> Self {
+        Self { limit: area, ..self }
     }
 }
 
@@ -65,7 +79,8 @@ impl Field {
         self.revision += 1;
         let mut touched: Vec<_> = Arc::make_mut(&mut self.layers).splice(range, layers.clone()).collect();
         touched.extend(layers);
-        Change { touched }
+        let reach = |layer: &Layer| if let Source::Land(land) = &layer.source { land.pad_reach() } else { 0.0 };
+        Change { touched, pad_reach: self.layers.iter().map(reach).fold(0.0, f64::max), limit: Rect::ALL }
     }
 
     /// The area outside which there is no ground: possibly endless, or empty.
@@ -81,7 +96,7 @@ impl Field {
 
     /// Whether any height layer makes ground.
     pub fn has_ground(&self) -> bool {
-        self.layers.iter().any(|layer| matches!(layer.source, Source::Heights(..)) && layer.makes_ground())
+        self.layers.iter().any(|layer| !matches!(layer.source, Source::Volume(..)) && layer.makes_ground())
     }
 
     /// How many cells a vertex near `area` may lie outside its own cell.
@@ -101,6 +116,6 @@ impl Field {
 
     /// Samples the paint over `grid`.
     pub fn coats(&self, grid: Grid) -> Coats {
-        Coats::new(&self.layers, grid)
+        Coats::new(&self.layers, grid, None)
     }
 }

@@ -78,7 +78,7 @@ impl Grid {
     }
 
     /// Where the rows of `part`, which must lie inside this grid, are in this grid's values.
-    pub(crate) fn rows_of(&self, part: &Self) -> impl Iterator<Item = Range<usize>> + use<> {
+    pub fn rows_of(&self, part: &Self) -> impl Iterator<Item = Range<usize>> + use<> {
         let [x, z] = [0, 1].map(|axis| (part.min[axis] - self.min[axis]) as usize);
         let (stride, width) = (self.size[0], part.size[0]);
         (z..z + part.size[1]).map(move |row| row * stride + x..row * stride + x + width)

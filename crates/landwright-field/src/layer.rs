@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use crate::{Aabb, Block, Coat, Grid, Ground, Mask, Rect, Span};
+use crate::{Aabb, Block, Coat, Grid, Ground, LandLayer, Mask, Rect, Span};
 
 /// A material's place in the world's list.
 pub type MaterialId = u8;
@@ -157,6 +157,7 @@ pub trait PaintLayer: Send + Sync {
 #[derive(Clone)]
 pub(crate) enum Source {
     Heights(Arc<dyn HeightLayer>, HeightBlend),
+    Land(Arc<dyn LandLayer>),
     Volume(Arc<dyn VolumeLayer>, VolumeBlend),
     Paint(Arc<dyn PaintLayer>),
 }
@@ -177,6 +178,16 @@ impl Layer {
     /// A layer that shapes the ground's height.
     pub fn heights(source: impl HeightLayer + 'static, blend: HeightBlend) -> Self {
         Self::new(Source::Heights(Arc::new(source), blend))
+    }
+
+    /// A layer of ground with walls. It takes no mask or material, and a stack has one at most.
+    pub fn land(source: impl LandLayer + 'static) -> Self {
+        Self::new(Source::Land(Arc::new(source)))
+    }
+
+    /// Whether it was made by [`Layer::land`].
+    pub fn is_land(&self) -> bool {
+        matches!(self.source, Source::Land(_))
     }
 
     /// A layer that adds or carves in 3D, after all height layers.
@@ -205,6 +216,7 @@ impl Layer {
         let column = |rect: Rect| Aabb { rect: rect.padded(reach), span: Span::ALL };
         let mut bounds = match &self.source {
             Source::Heights(source, _) => column(source.extent()),
+            Source::Land(source) => column(source.extent()),
             Source::Volume(source, blend) => source.bounds(reach + f64::from(blend.fillet())),
             Source::Paint(source) => column(source.extent()),
         };
@@ -218,6 +230,7 @@ impl Layer {
         match self.source {
             Source::Heights(_, blend) => blend.makes_ground(),
             Source::Volume(_, blend) => matches!(blend, VolumeBlend::Add { .. }),
+            Source::Land(_) => true,
             Source::Paint(_) => false,
         }
     }
@@ -244,7 +257,7 @@ impl fmt::Debug for Layer {
         match &self.source {
             Source::Heights(_, blend) => fields.field("heights", blend),
             Source::Volume(_, blend) => fields.field("volume", blend),
-            Source::Paint(_) => &mut fields,
+            Source::Land(_) | Source::Paint(_) => &mut fields,
         };
         fields.field("mask", &self.mask).field("material", &self.material).finish_non_exhaustive()
     }

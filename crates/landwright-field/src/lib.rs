@@ -27,7 +27,9 @@
 mod bounds;
 mod columns;
 mod field;
+mod fold;
 mod ground;
+mod land;
 mod lattice;
 mod layer;
 pub mod layers;
@@ -44,6 +46,7 @@ pub use bounds::{Aabb, Rect, Span};
 pub use columns::{Columns, Top};
 pub use field::{Change, Field};
 pub use ground::Ground;
+pub use land::{Body, Land, LandLayer, LandSolid, Pad};
 pub use lattice::{Block, CHUNK_CELLS, CHUNK_SAMPLES, Grid};
 pub use layer::{
     FacePoint, HeightBlend, HeightLayer, Heights, Layer, MAX_STRAY_CELLS, MaterialId, NO_EFFECT, PaintLayer,

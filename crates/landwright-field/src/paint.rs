@@ -2,6 +2,7 @@
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
+use crate::fold::Settled;
 use crate::layer::Source;
 use crate::mask::product;
 use crate::math::{mix, saturate, smoothstep};
@@ -45,6 +46,11 @@ impl Band {
             high: least.map_or(f32::INFINITY, cos),
             feather: [most, least].map(|limit| limit.map_or(1.0, width)),
         }
+    }
+
+    /// The same band on ground that is `factor` times as large.
+    pub fn scaled(self, factor: f32) -> Self {
+        Self { low: self.low * factor, high: self.high * factor, feather: self.feather.map(|width| width * factor) }
     }
 
     #[inline(always)]
@@ -145,7 +151,8 @@ struct Lookup {
 }
 
 impl Coats {
-    pub(crate) fn new(layers: &[Layer], grid: Grid) -> Self {
+    /// `land` spares surveying the same grid again.
+    pub(crate) fn new(layers: &[Layer], grid: Grid, land: Option<&Settled>) -> Self {
         let mut by_layer = Vec::new();
         if layers.iter().any(|layer| matches!(layer.source, Source::Heights(..)) && layer.material.is_some()) {
             Ground::new(layers, grid, |index, material, shares| {
@@ -153,12 +160,14 @@ impl Coats {
             });
         }
         for (index, layer) in layers.iter().enumerate() {
-            let Source::Paint(source) = &layer.source else { continue };
-            if grid.crop(layer.influence(grid.spacing).rect).is_none() {
-                continue;
-            }
-            let mask = layer.mask_weights(&grid);
-            for coat in source.coats(&grid) {
+            let is_near = || grid.crop(layer.influence(grid.spacing).rect).is_some();
+            let (coats, mask) = match (&layer.source, land) {
+                (Source::Paint(source), _) if is_near() => (source.coats(&grid), layer.mask_weights(&grid)),
+                (Source::Land(_), Some(land)) if land.index == index => (land.body.coats(), None),
+                (Source::Land(source), _) if is_near() => (source.survey(&grid).body.coats(), None),
+                _ => continue,
+            };
+            for coat in coats {
                 by_layer.push((index, Coat { opacity: product(coat.opacity, mask.as_deref()), ..coat }));
             }
         }

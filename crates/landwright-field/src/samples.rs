@@ -7,7 +7,7 @@ use exact::{Exact, Term};
 
 use crate::math::{max, min, smooth_min};
 use crate::scratch::grown;
-use crate::{Block, Ground, Layer, MaterialId, NO_EFFECT, Rect, VolumeBlend, vectorised};
+use crate::{Block, Layer, MaterialId, NO_EFFECT, Rect, VolumeBlend, vectorised};
 
 /// Stands for "whatever is painted here" among the per-sample materials.
 const PAINTED: MaterialId = MaterialId::MAX;
@@ -79,16 +79,13 @@ impl Samples {
         self.exact.as_ref()?.cell(&self.block, index)
     }
 
-    /// Starts again from bare ground.
-    pub(crate) fn start(&mut self, block: Block, ground: &Ground, keep_exact: bool) {
+    /// Starts again from bare ground, whose densities come from `fill`.
+    pub(crate) fn start(&mut self, block: Block, covered: &[bool], keep_exact: bool, fill: impl FnOnce(&mut [f32])) {
         self.block = block;
-        let planes = grown(&mut self.density, block.count()).chunks_exact_mut(block.grid.count());
-        for (index, plane) in planes.enumerate() {
-            ground.fill_plane(block.y(index) as f32, plane);
-        }
+        fill(grown(&mut self.density, block.count()));
         self.covered.clear();
-        if ground.covered.contains(&false) {
-            (0..block.planes).for_each(|_| self.covered.extend_from_slice(&ground.covered));
+        if covered.contains(&false) {
+            (0..block.planes).for_each(|_| self.covered.extend_from_slice(covered));
         }
         self.materials.clear();
         self.exact = keep_exact.then(|| Exact { ground: self.density().to_vec(), terms: Vec::new() });

@@ -3,11 +3,14 @@
 //! Errors give the cause and the place within the file; the caller adds the file's name.
 
 mod heights;
+pub mod ligo;
+mod mesh;
 mod picture;
 mod signature;
 pub mod text;
 
 pub use heights::{ByteOrder, HeightFile, HeightFormat, RawLayout, Units};
+pub use mesh::{MAX_TRIANGLES, MeshFile};
 pub use picture::Picture;
 
 /// The most samples or pixels that a file may have.

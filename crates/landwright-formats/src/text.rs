@@ -42,3 +42,17 @@ pub fn ambiguity(field: &str) -> String {
 pub fn excerpt(field: &str) -> String {
     field.chars().take(32).flat_map(char::escape_debug).collect()
 }
+
+/// "Unknown `what`", with the nearest of the `known` names, or else the first few.
+pub fn unknown(what: &str, name: &str, known: &[&str]) -> String {
+    const LISTED: usize = 32;
+    let lower = excerpt(name).to_lowercase();
+    let scored = known.iter().map(|known| (strsim::normalized_damerau_levenshtein(&lower, known), known));
+    let advice = match scored.filter(|(likeness, _)| *likeness >= 0.5).max_by(|a, b| a.0.total_cmp(&b.0)) {
+        Some((_, nearest)) => format!("did you mean `{nearest}`?"),
+        None if known.is_empty() => "there are none to choose from.".into(),
+        None if known.len() > LISTED => format!("the choices here include {}.", known[..LISTED].join(", ")),
+        None => format!("the choices here are {}.", known.join(", ")),
+    };
+    format!("unknown {what} `{}`; {advice}", excerpt(name))
+}

@@ -136,6 +136,9 @@ impl World {
                     vertices.map(|vertex| bench.surface_point(self.settings.placement, vertex)).collect();
                 let coats = coats.get_or_insert_with(|| {
                     let stray = self.field.stray_cells(grid.rect(), grid.spacing) as f64 * grid.spacing;
+                    if stray == 0.0 && self.settings.surface_resolution <= grid.spacing {
+                        return columns.coats();
+                    }
                     self.coats(grid.rect().padded(stray), grid.spacing)
                 });
                 let mut surfaces = self.surfaces(coats, &points);

@@ -5,17 +5,21 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use include_dir::{Dir, include_dir};
+
 use crate::files::WORLD_FILE;
 use crate::load::{self, Decoded};
 use crate::output::{OutputFolder, StagedFile};
 use crate::{Error, FileSource, MemoryFiles, Override, World};
 
+static EMBEDDED: Dir = include_dir!("$CARGO_MANIFEST_DIR/worlds");
+
 /// The worlds that come with Landwright.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Example {
-    /// A level field to start from.
+    /// The starter kit, painted plain.
     Flat,
-    /// A mountainous island with caves, an arch and a fort.
+    /// An island of bricks that shows the whole starter kit.
     Highlands,
     /// Hills, ranges, lakes and caves without end.
     Endless,
@@ -36,11 +40,12 @@ impl Example {
 
     /// Its files.
     pub fn draft(self) -> Draft {
-        Draft::from_toml(match self {
-            Self::Flat => include_str!("../worlds/flat/world.toml"),
-            Self::Highlands => include_str!("../worlds/highlands/world.toml"),
-            Self::Endless => include_str!("../worlds/endless/world.toml"),
-        })
+        let mut draft = Draft::default();
+        draft.embed(EMBEDDED.get_dir(self.name()).expect("each example has a folder"), self.name());
+        if self != Self::Endless {
+            draft.embed(EMBEDDED.get_dir("kit").expect("the starter kit has a folder"), "");
+        }
+        draft
     }
 }
 
@@ -63,6 +68,10 @@ pub(crate) struct DraftFiles {
 impl FileSource for DraftFiles {
     fn read(&self, path: &str, max_bytes: u64) -> io::Result<Cow<'_, [u8]>> {
         self.contents.read(path, max_bytes)
+    }
+
+    fn list(&self, folder: &str) -> io::Result<Vec<String>> {
+        self.contents.list(folder)
     }
 
     fn locate(&self, path: &str) -> PathBuf {
@@ -104,6 +113,15 @@ impl Draft {
         let staged = files.map(|(name, bytes)| StagedFile::write(&folder.join(name), |file| file.write_all(bytes)));
         staged.collect::<Result<Vec<_>, _>>()?.into_iter().try_for_each(StagedFile::publish)?;
         Ok(world)
+    }
+
+    /// Adds the files under a folder, less `prefix` in their names.
+    fn embed(&mut self, folder: &Dir, prefix: &str) {
+        for file in folder.files() {
+            let path = file.path().strip_prefix(prefix).expect("it lies under the prefix");
+            self.files.contents.0.insert(path.to_string_lossy().replace('\\', "/"), file.contents().into());
+        }
+        folder.dirs().for_each(|folder| self.embed(folder, prefix));
     }
 
     fn load(&mut self, overrides: &[Override]) -> Result<World, Error> {

@@ -30,7 +30,10 @@ pub enum Error {
         /// The reason.
         cause: String,
     },
-    /// A place in `world.toml` is wrong.
+    /// A command cannot be carried out.
+    #[error(transparent)]
+    Edit(#[from] landwright_bricks::EditError),
+    /// A place in one of the world's text files is wrong.
     #[error("{path}:{line}:{column}: {cause}\n{excerpt}")]
     Setting {
         /// The file.
@@ -55,6 +58,11 @@ impl Error {
     /// A refusal of the file or folder at `path`.
     pub fn refused(path: impl AsRef<Path>, cause: impl Into<String>) -> Self {
         Self::Refused { subject: path.as_ref().display().to_string(), cause: cause.into() }
+    }
+
+    /// The refusal of a world that has no bricks, where they are needed.
+    pub fn no_bricks(path: &Path) -> Self {
+        Self::refused(path, "it has no `bricks` layer; `landwright new` makes a world that has one")
     }
 
     pub(crate) fn decode(path: &Path) -> impl Fn(landwright_formats::Error) -> Self {

@@ -1,5 +1,6 @@
-//! Making a world from another tool's heightmap.
+//! Making a world from another tool's heightmap or map of bricks.
 
+mod ligo;
 mod look;
 
 use std::path::{Path, PathBuf};
@@ -16,10 +17,10 @@ const LAYER_NAME: &str = "ground";
 /// What a splat map's channels become when they are not named.
 const DEFAULT_CHANNELS: [&str; 8] = ["grass", "rock", "dirt", "sand", "snow", "forest", "gravel", "meadow"];
 
-/// A heightmap to import, and what goes with it. Whatever is left out gets a default and a note.
+/// A file to import, and what goes with it. Whatever is left out gets a default and a note.
 #[derive(Clone, Debug, Default)]
 pub struct Import {
-    /// The heightmap.
+    /// A heightmap, or a NeL Ligo `.land` map.
     pub file: PathBuf,
     /// Metres between columns and between rows.
     pub spacing: Option<[f64; 2]>,
@@ -31,6 +32,8 @@ pub struct Import {
     pub splats: Vec<SplatImage>,
     /// A picture to drape over the ground.
     pub colour: Option<PathBuf>,
+    /// For a map: `.ligotrans` and `.ligomat` files, or folders of them, beside those that lie with it.
+    pub profiles: Vec<PathBuf>,
 }
 
 /// An image of material weights.
@@ -54,6 +57,12 @@ impl Import {
     ///
     /// The paint and the notes are fitted to the `overrides` that the draft will be opened or saved with.
     pub fn draft(&self, overrides: &[Override]) -> Result<Draft, Error> {
+        if self.file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("land")) {
+            return ligo::draft(self);
+        }
+        if !self.profiles.is_empty() {
+            return Err(Error::refused(&self.file, "profiles go with a `.land` map, and this is none"));
+        }
         let given = |key: &str| overrides.iter().rev().find_map(|change| change.first_layer_numbers(LAYER_NAME, key));
         let one = |key| given(key)?.first().copied();
         let pair = |key| Some([one(key)?, given(key)?.pop()?]);

@@ -29,31 +29,46 @@ mod appearance;
 mod chunks;
 mod collider;
 mod draft;
+mod editor;
 mod error;
 mod estimate;
 mod files;
 mod heights;
 mod import;
 mod load;
+mod map_file;
+mod model;
+mod new_brick;
 pub mod output;
+mod pierce;
 mod query;
 mod region;
+mod scatter;
+mod scenery;
+mod walk;
 mod world;
 
 pub use appearance::{Material, Materials, linear_from_srgb, srgb_from_linear};
 pub use chunks::ChunkMesh;
 pub use collider::Collider;
 pub use draft::{Draft, Example};
+pub use editor::Editor;
 pub use error::Error;
 pub use files::{FileSource, Folder, MemoryFiles};
-pub use glam::{DVec2, DVec3, Vec2, Vec3};
+pub use glam::{DVec2, DVec3, I64Vec2, Vec2, Vec3};
 pub use import::{Import, SplatImage};
+pub use landwright_bricks as bricks;
 pub use landwright_field::{self as field, Aabb, Rect, Surface};
 pub use landwright_mesh::{self as mesh, Placement};
 pub use load::Override;
+pub use model::{Model, Obstacle};
+pub use new_brick::{BrickSource, NewBrick};
+pub use pierce::pierce;
 pub use query::Hit;
 pub use region::{MAX_LEVEL, Region};
-pub use world::{MAX_COORDINATE, MAX_HEIGHT, Settings, World};
+pub use scenery::{Marker, Place, Prop, PropSite, RouteRule};
+pub use walk::{Finding, FindingKind, MAX_SURVEY_TILES, NoRoute, Regions, Route, Walker};
+pub use world::{Agent, MAX_COORDINATE, MAX_HEIGHT, Settings, World};
 
 /// Runs the manual's examples as tests.
 #[cfg(doctest)]

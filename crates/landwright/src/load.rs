@@ -1,26 +1,41 @@
 //! From `world.toml` to a [`World`].
 
+mod brick;
 mod images;
+mod interior;
+mod kit;
 mod layers;
+mod map;
+mod models;
 mod overrides;
 mod parts;
+mod scenery;
+mod solids;
 mod table;
 
+use std::borrow::Cow;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use glam::Vec3;
 use landwright_field::{Field, MaterialId, Rect};
 use landwright_formats::text;
 use landwright_mesh::Placement;
 use toml_edit::{Document, DocumentMut};
 
 pub(crate) use images::Decoded;
+pub(crate) use kit::KitFiles;
 pub use overrides::Override;
 use table::{Origin, Table};
 
 use crate::files::WORLD_FILE;
-use crate::{Error, FileSource, MAX_COORDINATE, MAX_HEIGHT, Material, Materials, Settings, World, linear_from_srgb};
+use crate::scenery::Scenery;
+use crate::{
+    Agent, Error, FileSource, MAX_COORDINATE, MAX_HEIGHT, Material, Materials, Settings, World, linear_from_srgb,
+};
 
-/// The version of `world.toml` that this program reads and writes.
-const FORMAT: u64 = 1;
-const MAX_WORLD_FILE_BYTES: u64 = 16 << 20;
+/// The version of a world's files that this program reads and writes.
+pub(crate) const FORMAT: u64 = 1;
+pub(crate) const MAX_TEXT_BYTES: u64 = 16 << 20;
 
 type Limits = std::ops::RangeInclusive<f64>;
 const COORDINATES: Limits = -MAX_COORDINATE..=MAX_COORDINATE;
@@ -29,45 +44,116 @@ const LENGTHS: Limits = 0.001..=MAX_HEIGHT;
 const DISTANCES: Limits = 0.0..=MAX_COORDINATE;
 const RESOLUTIONS: Limits = 0.01..=1000.0;
 
+const ROOT_KEYS: &[&str] = &[
+    "format",
+    "seed",
+    "bounds",
+    "placement",
+    "material",
+    "resolution",
+    "water",
+    "agent",
+    "materials",
+    "layer",
+    "bricks",
+    "models",
+    "prop",
+    "scatter",
+    "marker",
+    "route",
+];
+
 /// A world being read.
 struct Loader<'a> {
     files: &'a dyn FileSource,
     decoded: Option<Decoded>,
+    hasher: DefaultHasher,
+    scenery: Scenery,
     world: World,
 }
 
 pub(crate) fn world(files: &dyn FileSource, overrides: &[Override], decoded: Option<Decoded>) -> Result<World, Error> {
-    let path = files.locate(WORLD_FILE);
-    let bytes = files.read(WORLD_FILE, MAX_WORLD_FILE_BYTES).map_err(Error::io(&path))?;
-    let origin = Origin { path, text: &text::decode(&bytes), overrides };
+    let bytes = files.read(WORLD_FILE, MAX_TEXT_BYTES).map_err(Error::io(&files.locate(WORLD_FILE)))?;
+    let mut hasher = DefaultHasher::new();
+    (&bytes, overrides.iter().map(Override::to_string).collect::<Vec<_>>()).hash(&mut hasher);
+    with_root(files, WORLD_FILE, &bytes, overrides, |root| {
+        check_format(root)?;
+        root.allow(ROOT_KEYS)?;
+        let world = World {
+            field: Field::within(parts::rect(root, "bounds")?.unwrap_or(Rect::ALL)),
+            settings: read_settings(root)?,
+            materials: Materials::default(),
+            bricks: None,
+            scenery: Default::default(),
+            kit_files: Default::default(),
+            fingerprint: 0,
+            notes: Vec::new(),
+            sources: Vec::new(),
+        };
+        let mut loader = Loader { files, decoded, hasher, scenery: Scenery::default(), world };
+        // What the world defines replaces what its kit does, and the kit's bricks may use either.
+        let (layers, bricks) = (root.tables("layer")?, root.section("bricks", kit::BRICKS_KEYS)?);
+        let is_bricks =
+            |layer: &Table| matches!(layer.text("kind"), Ok(Some(kind)) if kind.eq_ignore_ascii_case("bricks"));
+        models::add_starters(&mut loader);
+        let header = layers.iter().any(is_bricks).then(|| kit::read_header(&mut loader, &bricks)).transpose()?;
+        read_materials(root, &mut loader.world.materials)?;
+        models::add_all(&mut loader, root, "")?;
+        loader.world.settings.base_material = material(root, "material", &loader.world.materials)?.unwrap_or(0);
+        if let Some(header) = header {
+            kit::read(&mut loader, &bricks, &header)?;
+        }
+        layers::add_all(&mut loader, &layers)?;
+        scenery::add_all(&mut loader, root)?;
+        Ok(World { scenery: loader.scenery.into(), fingerprint: loader.hasher.finish(), ..loader.world })
+    })
+}
+
+impl<'a> Loader<'a> {
+    /// The bytes of a file that the world is made from.
+    fn read(&mut self, path: &str, max_bytes: u64) -> Result<Cow<'a, [u8]>, Error> {
+        let bytes = self.files.read(path, max_bytes).map_err(Error::io(&self.files.locate(path)))?;
+        // Nothing is cached for other worlds, whose heightmaps would take long to hash.
+        if !self.world.kit_files.folder.is_empty() {
+            (path, &bytes).hash(&mut self.hasher);
+        }
+        Ok(bytes)
+    }
+
+    /// What `read` makes of a TOML file.
+    fn read_toml<T>(
+        &mut self,
+        path: &str,
+        read: impl FnOnce(&mut Self, &Table) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let bytes = self.read(path, MAX_TEXT_BYTES)?;
+        with_root(self.files, path, &bytes, &[], |root| read(self, root))
+    }
+
+    /// The stem and path of each TOML file in a folder, in order.
+    fn toml_files(&self, folder: &str) -> Result<Vec<(String, String)>, Error> {
+        let names = self.files.list(folder).map_err(Error::io(&self.files.locate(folder)))?;
+        let entry = |name: &String| {
+            let (stem, extension) = name.rsplit_once('.').filter(|_| !name.starts_with('.'))?;
+            extension.eq_ignore_ascii_case("toml").then(|| (stem.to_owned(), format!("{folder}/{name}")))
+        };
+        let mut files: Vec<_> = names.iter().filter_map(entry).collect();
+        files.sort();
+        Ok(files)
+    }
+}
+
+fn with_root<T>(
+    files: &dyn FileSource,
+    path: &str,
+    bytes: &[u8],
+    overrides: &[Override],
+    read: impl FnOnce(&Table) -> Result<T, Error>,
+) -> Result<T, Error> {
+    let origin = Origin { path: files.locate(path), text: &text::decode(bytes), overrides };
     let mut entries = parse(&origin)?;
     overrides.iter().try_for_each(|change| change.apply(&mut entries))?;
-
-    let root = Table::root(&origin, &entries);
-    check_format(&root)?;
-    root.allow(&[
-        "format",
-        "seed",
-        "bounds",
-        "placement",
-        "material",
-        "resolution",
-        "water",
-        "agent",
-        "materials",
-        "layer",
-    ])?;
-    let materials = read_materials(&root)?;
-    let world = World {
-        field: Field::within(parts::rect(&root, "bounds")?.unwrap_or(Rect::ALL)),
-        settings: read_settings(&root, &materials)?,
-        materials,
-        notes: Vec::new(),
-        sources: Vec::new(),
-    };
-    let mut loader = Loader { files, decoded, world };
-    layers::add_all(&mut loader, &root.tables("layer")?)?;
-    Ok(loader.world)
+    read(&Table::root(&origin, &entries))
 }
 
 /// The text of a valid `world.toml` with overrides written into it. Comments are kept.
@@ -92,7 +178,7 @@ fn parse(origin: &Origin) -> Result<toml_edit::Table, Error> {
     }
     let document = Document::parse(origin.text)
         .map_err(|error| origin.error_at(error.span().unwrap_or(0..0), error.message().into()))?;
-    Ok(document.as_table().clone())
+    Ok(document.into_table())
 }
 
 /// Comes first, since a newer format has keys that are unknown here.
@@ -107,9 +193,10 @@ fn check_format(root: &Table) -> Result<(), Error> {
     }
 }
 
-fn read_settings(root: &Table, materials: &Materials) -> Result<Settings, Error> {
+fn read_settings(root: &Table) -> Result<Settings, Error> {
     let resolution = root.section("resolution", &["height", "surface"])?;
     let height_resolution = resolution.number("height", RESOLUTIONS)?.unwrap_or(1.0);
+    let agent = root.section("agent", &["slope", "step", "radius", "height"])?;
     Ok(Settings {
         seed: root.whole("seed", 0..=u64::MAX)?.unwrap_or(0),
         height_resolution,
@@ -117,24 +204,34 @@ fn read_settings(root: &Table, materials: &Materials) -> Result<Settings, Error>
         placement: root
             .choice("placement", &[("smooth", Placement::Smooth), ("cubic", Placement::Cubic)])?
             .unwrap_or_default(),
-        base_material: material(root, "material", materials)?.unwrap_or(0),
+        base_material: 0,
         water_level: root.section("water", &["level"])?.number("level", HEIGHTS)?,
-        agent_slope: root.section("agent", &["slope"])?.number("slope", 0.0..=90.0)?.unwrap_or(45.0),
+        agent: Agent {
+            slope: agent.number("slope", 0.0..=90.0)?.unwrap_or(45.0),
+            step: agent.number("step", 0.0..=100.0)?.unwrap_or(0.5),
+            radius: agent.number("radius", 0.0..=(32.0 * height_resolution).max(0.5))?.unwrap_or(0.4),
+            height: agent.number("height", 0.01..=1000.0)?.unwrap_or(1.8),
+        },
     })
 }
 
-fn read_materials(root: &Table) -> Result<Materials, Error> {
-    let (mut materials, all) = (Materials::default(), root.table("materials")?);
+fn read_materials(root: &Table, materials: &mut Materials) -> Result<(), Error> {
+    let all = root.table("materials")?;
     for name in all.keys() {
-        let table = all.section(name, &["colour"])?;
-        let colour = table.required("colour", Table::text)?.strip_prefix('#').filter(|digits| digits.len() == 6);
-        let colour = colour.and_then(|digits| u32::from_str_radix(digits, 16).ok());
-        let colour = colour.ok_or_else(|| table.error("colour", "`colour` must be written like \"#7a9a52\""))?;
+        let colour = all.section(name, &["colour"])?.required("colour", colour)?;
         materials
-            .define(Material { name: name.into(), colour: linear_from_srgb(colour) })
+            .define(Material { name: name.into(), colour })
             .ok_or_else(|| all.error(name, format!("a world can have at most {} materials", Materials::LIMIT)))?;
     }
-    Ok(materials)
+    Ok(())
+}
+
+/// In linear RGB.
+fn colour(table: &Table, key: &str) -> Result<Option<Vec3>, Error> {
+    let Some(text) = table.text(key)? else { return Ok(None) };
+    let digits = text.strip_prefix('#').filter(|digits| digits.len() == 6);
+    let colour = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok()).map(linear_from_srgb);
+    colour.map(Some).ok_or_else(|| table.error(key, format!("`{key}` must be written like \"#7a9a52\"")))
 }
 
 fn material(table: &Table, key: &str, materials: &Materials) -> Result<Option<MaterialId>, Error> {
@@ -146,10 +243,7 @@ fn material_named(table: &Table, key: &str, name: &str, materials: &Materials) -
         let known: Vec<_> = materials.list().iter().map(|material| material.name.as_str()).collect();
         table.error(
             key,
-            format!(
-                "{} A `[materials.NAME]` table with a `colour` adds one.",
-                table::unknown("material", name, &known)
-            ),
+            format!("{} A `[materials.NAME]` table with a `colour` adds one.", text::unknown("material", name, &known)),
         )
     })
 }

@@ -55,10 +55,19 @@ impl World {
         Some(Hit { position: DVec3::new(x, hit.position.y, z), ..hit })
     }
 
+    /// The height of [`World::ground`], without the work of painting it.
+    pub fn height(&self, x: f64, z: f64) -> Option<f64> {
+        Some(self.trace(DVec3::new(x, SKY, z), DVec3::NEG_Y, f64::INFINITY)?.position.y)
+    }
+
     /// The first ground that faces a ray, within `max_distance` metres.
     ///
     /// The time grows with the distance crossed, so limit it in an endless world.
     pub fn raycast(&self, origin: DVec3, direction: DVec3, max_distance: f64) -> Option<Hit> {
+        self.trace(origin, direction, max_distance).map(|crossing| self.painted(crossing))
+    }
+
+    fn trace(&self, origin: DVec3, direction: DVec3, max_distance: f64) -> Option<Crossing> {
         let ray =
             Ray { origin, direction: direction.try_normalize().filter(|_| origin.is_finite() && max_distance >= 0.0)? };
         let cell = self.cell_size(0);
@@ -74,7 +83,7 @@ impl World {
             let (far, bounds) = stretch(STEP_CELLS.min(MAX_BLOCK_SIDE - 5 - 2 * stray));
             if let Some(crossing) = self.first_crossing(ray, bounds, stray).filter(|crossing| crossing.distance <= far)
             {
-                return Some(self.painted(crossing));
+                return Some(crossing);
             }
             if far >= end || far <= near {
                 return None;
@@ -83,11 +92,14 @@ impl World {
         }
     }
 
-    /// Whether the agent can stand there: it is not too steep, and not under water.
+    /// Whether the ground is neither too steep for the agent nor under water. A [`Walker`](crate::Walker) knows of props too.
     pub fn is_walkable(&self, hit: &Hit) -> bool {
-        // A ramp built at exactly the agent's limit must pass, though its vertices are rounded.
-        let is_gentle = hit.slope() <= self.settings.agent_slope + 0.05;
-        is_gentle && self.settings.water_level.is_none_or(|level| hit.position.y >= level)
+        hit.slope() <= self.steepest_walkable() && self.settings.water_level.is_none_or(|level| hit.position.y >= level)
+    }
+
+    /// In degrees. A ramp built at exactly the agent's limit must pass, though its vertices are rounded.
+    pub(crate) fn steepest_walkable(&self) -> f64 {
+        self.settings.agent.slope + 0.05
     }
 
     /// The nearest crossing among the triangles that can reach into `bounds`.

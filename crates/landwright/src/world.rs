@@ -1,12 +1,16 @@
 //! A world: its field, settings and materials.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use glam::DVec2;
+use landwright_bricks::Bricks;
 use landwright_field::{Field, MaterialId, Rect, Surface};
 use landwright_mesh::Placement;
 
 use crate::files::WORLD_FILE;
+use crate::load::KitFiles;
+use crate::scenery::Scenery;
 use crate::{Error, FileSource, Folder, Import, Materials, Override, load};
 
 /// How far from the origin ground can lie along x and z, in metres.
@@ -34,8 +38,21 @@ pub struct Settings {
     pub base_material: MaterialId,
     /// The height of the water's surface, if there is water.
     pub water_level: Option<f64>,
-    /// The steepest ground that the agent walks, in degrees.
-    pub agent_slope: f64,
+    /// Who walks it.
+    pub agent: Agent,
+}
+
+/// The walker that decides what is walkable. Lengths are metres.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Agent {
+    /// The steepest ground that it walks, in degrees.
+    pub slope: f64,
+    /// The highest ledge that it steps up.
+    pub step: f64,
+    /// How far it keeps from walls, drops and props.
+    pub radius: f64,
+    /// The room that it needs overhead.
+    pub height: f64,
 }
 
 /// A terrain. Cloning takes a cheap snapshot, and any number of threads can read one.
@@ -44,12 +61,16 @@ pub struct World {
     pub(crate) field: Field,
     pub(crate) settings: Settings,
     pub(crate) materials: Materials,
+    pub(crate) bricks: Option<Bricks>,
+    pub(crate) scenery: Arc<Scenery>,
+    pub(crate) kit_files: Arc<KitFiles>,
+    pub(crate) fingerprint: u64,
     pub(crate) notes: Vec<String>,
     pub(crate) sources: Vec<PathBuf>,
 }
 
 impl World {
-    /// Opens a world's folder or its `world.toml`, or a heightmap with defaults. Nothing is written.
+    /// Opens a world's folder or its `world.toml`, or any file that [`Import`] reads, with defaults. Nothing is written.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         Self::open_with(path, &[])
     }
@@ -57,15 +78,10 @@ impl World {
     /// As [`World::open`], with some keys of `world.toml` replaced.
     pub fn open_with(path: impl AsRef<Path>, overrides: &[Override]) -> Result<Self, Error> {
         let path = path.as_ref();
-        let folder = match path.parent() {
-            _ if path.metadata().map_err(Error::io(path))?.is_dir() => path,
-            Some(folder) if path.ends_with(WORLD_FILE) => folder,
-            _ => return Import::new(path).draft(overrides)?.open(overrides),
-        };
-        if !folder.join(WORLD_FILE).exists() {
-            return Err(Error::refused(folder, "not a world, since it has no world.toml; `landwright new` makes one"));
+        match folder_of(path)? {
+            Some(folder) => Self::load(&folder, overrides),
+            None => Import::new(path).draft(overrides)?.open(overrides),
         }
-        Self::load(&Folder(folder.into()), overrides)
     }
 
     /// Reads a world from any source of files.
@@ -96,6 +112,16 @@ impl World {
     /// Its materials, to add a game's own.
     pub fn materials_mut(&mut self) -> &mut Materials {
         &mut self.materials
+    }
+
+    /// Its kit and painted map, if it has a `bricks` layer.
+    pub fn bricks(&self) -> Option<&Bricks> {
+        self.bricks.as_ref()
+    }
+
+    /// A hash of every override and file that it was read from, but for the painted map.
+    pub fn fingerprint(&self) -> u64 {
+        self.fingerprint
     }
 
     /// The name of a surface's strongest material.
@@ -131,4 +157,17 @@ impl World {
     pub fn cell_size(&self, level: u32) -> f64 {
         self.settings.height_resolution * f64::from(1 << level.min(crate::MAX_LEVEL))
     }
+}
+
+/// The folder of the world at `path`, or `None` if that is a file to import.
+pub(crate) fn folder_of(path: &Path) -> Result<Option<Folder>, Error> {
+    let folder = match path.parent() {
+        _ if path.metadata().map_err(Error::io(path))?.is_dir() => path,
+        Some(folder) if path.ends_with(WORLD_FILE) => folder,
+        _ => return Ok(None),
+    };
+    if !folder.join(WORLD_FILE).exists() {
+        return Err(Error::refused(folder, "not a world, since it has no world.toml; `landwright new` makes one"));
+    }
+    Ok(Some(Folder(folder.into())))
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use landwright::field::CHUNK_CELLS;
 use landwright::mesh::STEPS_PER_CELL;
-use landwright::{ChunkMesh, DVec3, Rect, Region, Vec3, World};
+use landwright::{ChunkMesh, DVec3, Model, Rect, Region, Vec3, World};
 use rayon::prelude::*;
 
 use super::NODE_CELLS;
@@ -59,6 +59,17 @@ impl Part {
             indices: Indices::Short(vec![0, 1, 2, 2, 3, 0]),
             ..Self::default()
         }
+    }
+
+    /// With flat faces.
+    pub fn model(Model { name, mesh, .. }: &Model) -> Self {
+        let mut part = Self { name: format!("prop_{name}"), ..Self::default() };
+        for ([a, b, c], colour) in mesh.triangles.iter().zip(&mesh.colours) {
+            part.positions.extend([a, b, c].map(Vec3::to_array));
+            part.normals.extend([(b - a).cross(c - a).normalize_or(Vec3::Y).to_array(); 3]);
+            part.colours.extend([packed(*colour); 3]);
+        }
+        Self { indices: Indices::Long((0..part.positions.len() as u32).collect()), ..part }
     }
 
     pub fn index_count(&self) -> usize {
@@ -129,8 +140,12 @@ impl Part {
         let surface = &chunk.surfaces[vertex];
         self.positions.push(position);
         self.normals.push(chunk.mesh.normals[vertex]);
-        self.colours.push((world.materials().colour(surface).extend(1.0) * 65535.0 + 0.5).as_u16vec4().into());
+        self.colours.push(packed(world.materials().colour(surface)));
         self.materials.push(surface.materials);
         self.weights.push(surface.weights);
     }
+}
+
+fn packed(colour: Vec3) -> [u16; 4] {
+    (colour.extend(1.0) * 65535.0 + 0.5).as_u16vec4().into()
 }

@@ -26,16 +26,15 @@ pub struct Lighting {
 impl Lighting {
     /// Ground below `water_level` takes its shadows on the water.
     pub fn new(relief: &Relief, water_level: f32) -> Self {
-        let is_dry = |index: &usize| relief.tops[*index].is_some_and(|top| top.height >= water_level);
+        let is_dry = |index: &usize| relief.heights[*index] >= water_level;
         let slopes =
-            (0..relief.tops.len()).step_by(17).filter(is_dry).map(|index| relief.gradient(index).length().min(2.0));
+            (0..relief.heights.len()).step_by(17).filter(is_dry).map(|index| relief.gradient(index).length().min(2.0));
         let (count, total) = slopes.fold((1.0, 1e-3), |(count, total), slope| (count + 1.0, total + slope));
         let exaggeration = (WANTED_SLOPE * count / total).clamp(1.0, MOST_EXAGGERATION);
 
         // In pixels, and NaN where there is no ground.
         let scale = exaggeration / relief.grid.spacing as f32;
-        let heights: Vec<_> =
-            relief.tops.iter().map(|top| top.map_or(f32::NAN, |top| max(top.height, water_level) * scale)).collect();
+        let heights: Vec<_> = relief.heights.iter().map(|height| max(water_level, *height) * scale).collect();
         let width = relief.grid.size[0];
         let (sunlit, hollowness) = rayon::join(|| cast_shadows(&heights, width), || find_hollows(&heights, width));
         Self { exaggeration, sunlit, hollowness }

@@ -1,57 +1,62 @@
 //! The topmost ground under each pixel.
 
-use landwright::field::{Grid, Samples, Top};
-use landwright::{Vec2, Vec3, World};
-use rayon::prelude::*;
+use landwright::field::{Grid, Samples, SurfacePoint};
+use landwright::{DVec3, Vec2, Vec3, World, srgb_from_linear};
 
-/// Pixels along the side of the squares that are sampled and painted together.
-pub const TILE: usize = 32;
-
+#[derive(Clone)]
 pub struct Relief {
     /// A column for each pixel.
     pub grid: Grid,
-    pub tops: Vec<Option<Top>>,
+    /// NaN where there is no ground.
+    pub heights: Vec<f32>,
+    /// Unlit sRGB.
+    pub colours: Vec<[u8; 3]>,
 }
 
 impl Relief {
-    pub fn sample(world: &World, grid: Grid) -> Self {
-        let mut tops = vec![None; grid.count()];
-        let (shape, band_length) = (Self { grid, tops: Vec::new() }, TILE * grid.size[0]);
-        tops.par_chunks_mut(band_length).enumerate().for_each_init(Samples::default, |samples, (band, tops)| {
-            for tile in shape.tiles_in(band) {
-                let own = world.field().columns(tile).tops(samples);
-                for (row, own) in own.chunks_exact(tile.size[0]).enumerate() {
-                    tops[shape.index_of(&tile, 0, row) % band_length..][..own.len()].copy_from_slice(own);
-                }
-            }
-        });
-        Self { grid, tops }
+    pub fn blank(grid: Grid) -> Self {
+        Self { grid, heights: vec![f32::NAN; grid.count()], colours: vec![[0; 3]; grid.count()] }
     }
 
-    /// The tiles in one band of [`TILE`] rows.
-    pub fn tiles_in(&self, band: usize) -> impl Iterator<Item = Grid> + use<> {
-        let grid = self.grid;
-        (0..grid.size[0]).step_by(TILE).map(move |column| {
-            let start = [column, band * TILE];
-            Grid {
-                min: [0, 1].map(|i| grid.min[i] + start[i] as i64),
-                size: [0, 1].map(|i| TILE.min(grid.size[i] - start[i])),
-                ..grid
-            }
-        })
+    /// The grid's outermost columns serve only for the slopes of the others.
+    pub fn sample(world: &World, grid: Grid, samples: &mut Samples) -> Self {
+        let columns = world.field().columns(grid);
+        let tops = columns.tops(samples);
+        let mut relief = Self {
+            heights: tops.iter().map(|top| top.map_or(f32::NAN, |top| top.height)).collect(),
+            ..Self::blank(grid)
+        };
+        let point = |index: usize| {
+            let top = tops[index]?;
+            let position = DVec3::new(grid.x(index % grid.size[0]), top.height.into(), grid.z(index / grid.size[0]));
+            Some((index, SurfacePoint { position, uprightness: relief.normal(index, 1.0).y, material: top.material }))
+        };
+        let (indices, points): (Vec<_>, Vec<_>) = (0..grid.count()).filter_map(point).unzip();
+        if points.is_empty() {
+            return relief;
+        }
+        let is_coarse = world.settings().surface_resolution <= grid.spacing;
+        let coats = if is_coarse { columns.coats() } else { world.coats(grid.rect(), grid.spacing) };
+        for (index, surface) in indices.into_iter().zip(world.surfaces(&coats, &points)) {
+            relief.colours[index] = srgb_from_linear(world.materials().colour(&surface));
+        }
+        relief
     }
 
-    pub fn index_of(&self, tile: &Grid, column: usize, row: usize) -> usize {
-        let [x, z] = [0, 1].map(|axis| (tile.min[axis] - self.grid.min[axis]) as usize);
-        (z + row) * self.grid.size[0] + x + column
+    /// Copies the columns of `part`, which both must have, from another relief.
+    pub fn copy_from(&mut self, other: &Self, part: &Grid) {
+        for (to, from) in self.grid.rows_of(part).zip(other.grid.rows_of(part)) {
+            self.heights[to.clone()].copy_from_slice(&other.heights[from.clone()]);
+            self.colours[to].copy_from_slice(&other.colours[from]);
+        }
     }
 
     /// The rise per metre eastwards and southwards, from the neighbours that have ground.
     pub fn gradient(&self, index: usize) -> Vec2 {
-        let Some(Top { height, .. }) = self.tops[index] else { return Vec2::ZERO };
-        let (width, column) = (self.grid.size[0], index % self.grid.size[0]);
+        let (height, width, column) = (self.heights[index], self.grid.size[0], index % self.grid.size[0]);
         let rise = |before: Option<usize>, after: Option<usize>| {
-            let [before, after] = [before, after].map(|index| Some(self.tops.get(index?).copied()??.height));
+            let height_at = |index: Option<usize>| self.heights.get(index?).copied().filter(|own| !own.is_nan());
+            let (before, after) = (height_at(before), height_at(after));
             let pixels = f32::from(before.is_some()) + f32::from(after.is_some());
             (after.unwrap_or(height) - before.unwrap_or(height)) / (pixels.max(1.0) * self.grid.spacing as f32)
         };
@@ -61,7 +66,7 @@ impl Relief {
         )
     }
 
-    /// The unit normal, with heights multiplied by `exaggeration`.
+    /// The unit normal of a pixel that has ground, with heights multiplied by `exaggeration`.
     pub fn normal(&self, index: usize, exaggeration: f32) -> Vec3 {
         let gradient = self.gradient(index) * exaggeration;
         Vec3::new(-gradient.x, 1.0, -gradient.y).normalize()

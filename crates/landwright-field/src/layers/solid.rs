@@ -101,6 +101,18 @@ impl Solid {
         Self { sharp, ..self }
     }
 
+    /// About how far outside it a point lies; negative inside.
+    #[inline(always)]
+    pub fn distance(&self, point: DVec3) -> f64 {
+        self.grown_distance(point, 0.0)
+    }
+
+    #[inline(always)]
+    fn grown_distance(&self, point: DVec3, growth: f64) -> f64 {
+        let [a, b, c, d] = self.shape.faces(self.shape_from_world(point, growth));
+        max(max(a.0, b.0), max(c.0, d.0)) - growth
+    }
+
     #[inline(always)]
     fn shape_from_world(&self, point: DVec3, growth: f64) -> DVec3 {
         self.world_from_shape.transpose() * (point - self.centre + 2.0 * growth)
@@ -113,8 +125,7 @@ impl Solid {
         vectorised!(for (index, row) in values.chunks_exact_mut(width).enumerate() {
             let (y, z) = (block.y(index / rows), block.grid.z(index % rows));
             for (value, x) in row.iter_mut().zip(&xs) {
-                let [a, b, c, d] = self.shape.faces(self.shape_from_world(DVec3::new(*x, y, z), growth));
-                let distance = max(max(a.0, b.0), max(c.0, d.0)) - growth;
+                let distance = self.grown_distance(DVec3::new(*x, y, z), growth);
                 *value = if distance < reach { distance as f32 } else { NO_EFFECT };
             }
         });

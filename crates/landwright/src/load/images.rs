@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use glam::DVec2;
 use landwright_field::layers::{ColourImage, Heightmap, Splat, smooth_steps};
 use landwright_field::{HeightBlend, Layer, Raster, RasterPlacement, Rect};
-use landwright_formats::{ByteOrder, HeightFile, HeightFormat, MAX_FILE_BYTES, MAX_SAMPLES, Picture, RawLayout};
+use landwright_formats::{
+    ByteOrder, HeightFile, HeightFormat, MAX_FILE_BYTES, MAX_SAMPLES, MeshFile, Picture, RawLayout,
+};
 
 use super::layers::height_blend;
 use super::table::Table;
@@ -23,13 +25,13 @@ pub struct Decoded {
 impl Loader<'_> {
     fn picture(&mut self, table: &Table, key: &str, name: &str) -> Result<Picture, Error> {
         let (name, path) = self.source(name);
-        let bytes = self.files.read(&name, MAX_FILE_BYTES).map_err(Error::io(&path));
+        let bytes = self.read(&name, MAX_FILE_BYTES);
         let picture = bytes.and_then(|bytes| Picture::decode(&bytes).map_err(Error::decode(&path)));
         picture.map_err(|error| table.error(key, error.to_string()))
     }
 
     /// Records a source file, and returns the name to read it by and the one for messages.
-    fn source(&mut self, written: &str) -> (String, PathBuf) {
+    pub(super) fn source(&mut self, written: &str) -> (String, PathBuf) {
         let name = written.replace('\\', "/");
         let path = self.files.locate(&name);
         self.world.sources.push(path.clone());
@@ -45,6 +47,15 @@ impl Loader<'_> {
         Ok(Raster::new(size, grey))
     }
 
+    /// The mesh that `key` names, relative to `folder`.
+    pub(super) fn mesh(&mut self, table: &Table, key: &str, folder: &str) -> Result<Option<MeshFile>, Error> {
+        let Some(name) = table.text(key)? else { return Ok(None) };
+        let (name, path) = self.source(&format!("{folder}{name}"));
+        let mesh =
+            self.read(&name, MAX_FILE_BYTES).and_then(|bytes| MeshFile::decode(&bytes).map_err(Error::decode(&path)));
+        mesh.map(Some).map_err(|error| table.error(key, error.to_string()))
+    }
+
     /// The table's `rect`, or else all the ground so far.
     pub(super) fn image_area(&self, table: &Table) -> Result<Rect, Error> {
         parts::rect(table, "rect")?.or(Some(self.world.field.extent()).filter(|extent| extent.is_finite())).ok_or_else(
@@ -57,12 +68,12 @@ impl Loader<'_> {
         )
     }
 
-    fn height_file(&mut self, name: &str, path: &Path, layout: RawLayout) -> Result<HeightFile, Error> {
+    pub(super) fn height_file(&mut self, name: &str, path: &Path, layout: RawLayout) -> Result<HeightFile, Error> {
         if let Some(decoded) = self.decoded.take_if(|decoded| decoded.name == name && decoded.layout == layout) {
             return Ok(decoded.file);
         }
         let max_bytes = HeightFormat::of(name).map_err(Error::decode(path))?.max_bytes();
-        let bytes = self.files.read(name, max_bytes).map_err(Error::io(path))?;
+        let bytes = self.read(name, max_bytes)?;
         HeightFile::decode(name, &bytes, layout).map_err(Error::decode(path))
     }
 }

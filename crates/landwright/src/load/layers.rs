@@ -2,22 +2,18 @@
 
 use std::collections::HashSet;
 
-use glam::DVec3;
-use landwright_field::layers::{CaveStyle, Caves, Flat, NoiseHeights, Overhangs, PaintRule, Shape, Solid};
-use landwright_field::math::derive_seed;
+use landwright_field::layers::{CaveStyle, Caves, Flat, NoiseHeights, Overhangs, PaintRule};
 use landwright_field::{Band, HeightBlend, Layer, Noise, VolumeBlend};
 
 use super::parts::{self, NOISE_KEYS, WAVELENGTHS};
 use super::table::Table;
-use super::{COORDINATES, HEIGHTS, LENGTHS, Loader, images, material};
+use super::{HEIGHTS, LENGTHS, Loader, images, material, solids};
 use crate::{Error, MAX_HEIGHT};
 
 type Build = fn(&mut Loader, &Table) -> Result<Layer, Error>;
 
 const COMMON_KEYS: &[&str] = &["kind", "name", "mask"];
-const SOLID_KEYS: &[&str] = &["blend", "fillet", "material"];
-const EDGED_KEYS: &[&str] = &["centre", "turn", "sharp"];
-const PAINT_KEYS: &[&str] = &[
+pub const PAINT_KEYS: &[&str] = &[
     "material",
     "min_altitude",
     "max_altitude",
@@ -30,21 +26,15 @@ const PAINT_KEYS: &[&str] = &[
 ];
 
 /// Each kind's name, the keys that it takes beside the common ones, and what builds it.
-const KINDS: [(&str, &[&[&str]], Build); 14] = [
+const KINDS: [(&str, &[&[&str]], Build); 10] = [
+    ("bricks", &[], bricks),
     ("flat", &[&["height", "blend", "material"]], flat),
     ("heightmap", &[images::HEIGHTMAP_KEYS, &["material"]], images::heightmap),
     ("noise", &[NOISE_KEYS, &["amplitude", "height", "blend", "material"]], noise),
     ("overhangs", &[NOISE_KEYS, &["amplitude", "flatten"]], overhangs),
     ("tunnels", &[CAVE_KEYS, &["radius"]], tunnels),
     ("caverns", &[CAVE_KEYS, &["threshold"]], caverns),
-    ("box", &[SOLID_KEYS, EDGED_KEYS, &["size"]], |_, table| edged(table, Shape::Box { size: size(table)? })),
-    ("ramp", &[SOLID_KEYS, EDGED_KEYS, &["size"]], |_, table| edged(table, Shape::Ramp { size: size(table)? })),
-    ("cylinder", &[SOLID_KEYS, EDGED_KEYS, &["radius", "height"]], |_, table| {
-        edged(table, Shape::Cylinder { radius: length(table, "radius")?, height: length(table, "height")? })
-    }),
-    ("sphere", &[SOLID_KEYS, &["centre", "radius"]], |_, table| capsule(table, "centre", "centre")),
-    ("capsule", &[SOLID_KEYS, &["from", "to", "radius"]], |_, table| capsule(table, "from", "to")),
-    ("paint", &[PAINT_KEYS], paint),
+    ("paint", &[PAINT_KEYS], |loader, table| paint_rule(loader, table).map(Layer::paint)),
     ("splat", &[images::SPLAT_KEYS], images::splat),
     ("colour", &[images::COLOUR_KEYS], images::colour),
 ];
@@ -63,14 +53,15 @@ const CAVE_KEYS: &[&str] = &[
 ];
 
 pub fn add_all(loader: &mut Loader, tables: &[Table]) -> Result<(), Error> {
+    let shapes = solids::KINDS.map(|(name, keys, _)| (name, keys, solid as Build));
+    let kinds: Vec<_> = KINDS.into_iter().chain(shapes).map(|(name, keys, build)| (name, (keys, build))).collect();
     let mut names = HashSet::new();
     for table in tables {
         if !table.has("kind") {
             // It may only be mistyped.
-            let own_keys = KINDS.iter().flat_map(|(_, keys, _)| keys.concat());
+            let own_keys = kinds.iter().flat_map(|(_, (keys, _))| keys.concat());
             table.allow(&own_keys.chain(COMMON_KEYS.iter().copied()).collect::<Vec<_>>())?;
         }
-        let kinds = KINDS.map(|(name, keys, build)| (name, (keys, build)));
         let (keys, build) = table.required("kind", |table, key| table.choice(key, &kinds))?;
         table.allow(&[COMMON_KEYS, &keys.concat()].concat())?;
         if let Some(name) = table.text("name")?.filter(|name| !names.insert(*name)) {
@@ -91,7 +82,7 @@ pub fn add_all(loader: &mut Loader, tables: &[Table]) -> Result<(), Error> {
         |layer: &Layer| field.ground_areas().all(|area| area.intersection(layer.influence(0.0).rect).is_empty());
     for (_, table) in field.layers().iter().zip(tables).filter(|(layer, _)| is_idle(layer)) {
         let advice = "it lies outside `bounds`, or where no layer makes ground (`blend = \"replace\"` makes some)";
-        loader.world.notes.push(format!("{}: this layer has no effect: {advice}", table.place()));
+        loader.world.notes.push(format!("{}: this layer has no effect: {advice}", table.place("")));
     }
     Ok(())
 }
@@ -113,12 +104,13 @@ fn flat(loader: &mut Loader, table: &Table) -> Result<Layer, Error> {
 }
 
 fn noise(loader: &mut Loader, table: &Table) -> Result<Layer, Error> {
-    let noise = parts::noise(table, Noise { octaves: 6, ..default_noise(loader, "noise", 256.0) })?;
+    Ok(Layer::heights(noise_heights(loader, table, "noise")?, height_blend(loader, table, HeightBlend::Add)?))
+}
+
+pub fn noise_heights(loader: &Loader, table: &Table, kind: &str) -> Result<NoiseHeights, Error> {
+    let noise = parts::noise(table, Noise { octaves: 6, ..default_noise(loader, kind, 256.0) })?;
     let amplitude = table.number("amplitude", HEIGHTS)?.unwrap_or(noise.wavelength.min(MAX_HEIGHT) / 8.0) as f32;
-    Ok(Layer::heights(
-        NoiseHeights { noise, amplitude, height: height(table)? },
-        height_blend(loader, table, HeightBlend::Add)?,
-    ))
+    Ok(NoiseHeights { noise, amplitude, height: height(table)? })
 }
 
 fn overhangs(loader: &mut Loader, table: &Table) -> Result<Layer, Error> {
@@ -148,40 +140,31 @@ fn caves(loader: &Loader, table: &Table, mut noise: Noise, style: CaveStyle) -> 
     let roof = table.number("roof", 0.0..=depth)?.map(|metres| metres as f32);
     let layer = Layer::volume(
         Caves { noise, style, roof, depth: depth as f32 },
-        VolumeBlend::Subtract { fillet: fillet(table)? },
+        VolumeBlend::Subtract { fillet: solids::fillet(table)? },
     );
     Ok(layer.with_material(loader.world.materials.find("rock").expect("rock is a starter material")))
 }
 
-fn edged(table: &Table, shape: Shape) -> Result<Layer, Error> {
-    let turn =
-        table.number_or_numbers("turn", "degrees about [x, y, z]", -360.0..=360.0, |degrees| [0.0, degrees, 0.0])?;
-    let solid = Solid::new(shape, point(table, "centre")?).turned(turn.unwrap_or_default().into());
-    solid_layer(table, solid.with_sharp(table.flag("sharp")?.unwrap_or(true)))
+fn bricks(loader: &mut Loader, table: &Table) -> Result<Layer, Error> {
+    if loader.world.field.layers().iter().any(Layer::is_land) {
+        return Err(table.error("kind", "a world has one `bricks` layer at most"));
+    }
+    if table.has("mask") {
+        return Err(table.error("mask", "a `bricks` layer takes no mask; erase its cells instead"));
+    }
+    Ok(Layer::land(loader.world.bricks.clone().expect("the kit is read before the layers")))
 }
 
-fn capsule(table: &Table, from: &str, to: &str) -> Result<Layer, Error> {
-    let (from, to) = (point(table, from)?, point(table, to)?);
-    let shape = Shape::Capsule { half_axis: (to - from) / 2.0, radius: length(table, "radius")? };
-    solid_layer(table, Solid::new(shape, from.midpoint(to)))
+fn solid(_: &mut Loader, table: &Table) -> Result<Layer, Error> {
+    Ok(Layer::volume(solids::solid(table)?, solids::blend(table)?))
 }
 
-fn solid_layer(table: &Table, solid: Solid) -> Result<Layer, Error> {
-    let fillet = fillet(table)?;
-    let blends = [("add", VolumeBlend::Add { fillet }), ("subtract", VolumeBlend::Subtract { fillet })];
-    Ok(Layer::volume(solid, table.choice("blend", &blends)?.unwrap_or(blends[0].1)))
-}
-
-fn paint(loader: &mut Loader, table: &Table) -> Result<Layer, Error> {
-    let limits = |keys: [&str; 2], range: super::Limits| {
-        let least = table.number(keys[0], range.clone())?;
-        Ok::<_, Error>((least, table.number(keys[1], least.unwrap_or(*range.start())..=*range.end())?))
-    };
-    let (low, high) = limits(["min_altitude", "max_altitude"], HEIGHTS)?;
+pub fn paint_rule(loader: &Loader, table: &Table) -> Result<PaintRule, Error> {
+    let (low, high) = parts::limits(table, ["min_altitude", "max_altitude"], HEIGHTS)?;
     let feather = table.number("altitude_feather", 0.0..=MAX_HEIGHT)?.unwrap_or(2.0);
     let altitude = low.or(high).map(|_| Band::of_altitudes(low, high, feather));
 
-    let (least, most) = limits(["min_slope", "max_slope"], 0.0..=180.0)?;
+    let (least, most) = parts::limits(table, ["min_slope", "max_slope"], 0.0..=180.0)?;
     let feather = table.number("slope_feather", 0.0..=90.0)?.unwrap_or(6.0);
     let uprightness = least.or(most).map(|_| Band::of_slopes(least, most, feather));
 
@@ -192,37 +175,14 @@ fn paint(loader: &mut Loader, table: &Table) -> Result<Layer, Error> {
         ..default_noise(loader, &loader.world.materials.list()[usize::from(material)].name, wavelength)
     };
     let wobble = table.number("wobble", 0.0..=MAX_HEIGHT)?.map(|metres| (noise, metres as f32));
-    Ok(Layer::paint(PaintRule { material, altitude, wobble, uprightness }))
+    Ok(PaintRule { material, altitude, wobble, uprightness })
 }
 
 /// Seeded by the layer's kind and not its place, so that adding a layer changes no other.
 fn default_noise(loader: &Loader, kind: &str, wavelength: f64) -> Noise {
-    let seed = kind.bytes().map(u64::from).fold(loader.world.settings.seed, derive_seed);
-    Noise { seed, wavelength, ..Noise::default() }
+    Noise { seed: parts::named_seed(loader.world.settings.seed, kind), wavelength, ..Noise::default() }
 }
 
 fn height(table: &Table) -> Result<f32, Error> {
     Ok(table.number("height", HEIGHTS)?.unwrap_or(0.0) as f32)
-}
-
-fn fillet(table: &Table) -> Result<f32, Error> {
-    Ok(table.number("fillet", 0.0..=1000.0)?.filter(|metres| *metres >= *LENGTHS.start()).unwrap_or(0.0) as f32)
-}
-
-fn length(table: &Table, key: &str) -> Result<f64, Error> {
-    table.required(key, |table, key| table.number(key, LENGTHS))
-}
-
-fn size(table: &Table) -> Result<DVec3, Error> {
-    table
-        .required("size", |table, key| table.number_or_numbers(key, "[x, y, z]", LENGTHS, |side| [side; 3]))
-        .map(DVec3::from)
-}
-
-fn point(table: &Table, key: &str) -> Result<DVec3, Error> {
-    let point = DVec3::from(table.required(key, |table, key| table.numbers(key, "[x, y, z]", COORDINATES))?);
-    HEIGHTS
-        .contains(&point.y)
-        .then_some(point)
-        .ok_or_else(|| table.error(key, format!("its y must be within ±{MAX_HEIGHT} m")))
 }

@@ -22,6 +22,16 @@ pub fn rect(table: &Table, key: &str) -> Result<Option<Rect>, Error> {
     }
 }
 
+/// The numbers under two keys, of which the second is no less than the first.
+pub fn limits(table: &Table, keys: [&str; 2], range: Limits) -> Result<(Option<f64>, Option<f64>), Error> {
+    let least = table.number(keys[0], range.clone())?;
+    Ok((least, table.number(keys[1], least.unwrap_or(*range.start())..=*range.end())?))
+}
+
+pub fn named_seed(seed: u64, name: &str) -> u64 {
+    name.bytes().map(u64::from).fold(seed, derive_seed)
+}
+
 /// A noise that differs from `defaults` by the table's keys. Its `seed` key varies the default seed.
 pub fn noise(table: &Table, defaults: Noise) -> Result<Noise, Error> {
     let wavelength = table.number("wavelength", WAVELENGTHS)?.unwrap_or(defaults.wavelength);

@@ -4,7 +4,7 @@ use std::ops::{Range, RangeInclusive};
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
-use landwright_formats::text::excerpt;
+use landwright_formats::text::unknown;
 use toml_edit::{Item, TableLike, Value};
 
 use super::Limits;
@@ -48,19 +48,6 @@ pub struct Table<'a> {
     span: Option<Range<usize>>,
 }
 
-/// "Unknown `what`", with the nearest of the `known` names, or else all of them.
-pub fn unknown(what: &str, name: &str, known: &[&str]) -> String {
-    let lower = name.to_lowercase();
-    let scored = known.iter().map(|known| (strsim::normalized_damerau_levenshtein(&lower, known), known));
-    let nearest = scored.filter(|(likeness, _)| *likeness >= 0.5).max_by(|a, b| a.0.total_cmp(&b.0));
-    match nearest {
-        Some((_, nearest)) => {
-            format!("unknown {what} `{}`; did you mean `{nearest}`?", excerpt(name))
-        }
-        None => format!("unknown {what} `{}`; the choices here are {}.", excerpt(name), known.join(", ")),
-    }
-}
-
 pub fn as_number(value: &Value, limits: &Limits) -> Option<f64> {
     value.as_float().or(value.as_integer().map(|whole| whole as f64)).filter(|number| limits.contains(number))
 }
@@ -79,9 +66,9 @@ impl<'a> Table<'a> {
         self.origin.error(self.span_of(key), key, cause.into())
     }
 
-    /// The file and line at which it starts.
-    pub fn place(&self) -> String {
-        let before = &self.origin.text[..self.span.as_ref().map_or(0, |span| span.start)];
+    /// The file and line of `key`, or of the table if there is none.
+    pub fn place(&self, key: &str) -> String {
+        let before = &self.origin.text[..self.span_of(key).map_or(0, |span| span.start)];
         format!("{}:{}", self.origin.path.display(), before.matches('\n').count() + 1)
     }
 
@@ -131,6 +118,54 @@ impl<'a> Table<'a> {
     pub fn numbers<const N: usize>(&self, key: &str, form: &str, limits: Limits) -> Result<Option<[f64; N]>, Error> {
         let wanted = || format!("{form}, with numbers from {} to {}", limits.start(), limits.end());
         self.read(key, wanted, |value| as_list(value, |item| as_number(item, &limits))?.try_into().ok())
+    }
+
+    /// A list of `N` whole numbers, whose meaning is spelt out by `form`.
+    pub fn wholes<const N: usize>(
+        &self,
+        key: &str,
+        form: &str,
+        limits: RangeInclusive<i32>,
+    ) -> Result<Option<[i32; N]>, Error> {
+        let wanted = || format!("{form}, with whole numbers from {} to {}", limits.start(), limits.end());
+        let whole = |item: &Value| i32::try_from(item.as_integer()?).ok().filter(|whole| limits.contains(whole));
+        self.read(key, wanted, |value| as_list(value, whole)?.try_into().ok())
+    }
+
+    /// A list of any number of numbers.
+    pub fn list(&self, key: &str, limits: Limits) -> Result<Option<Vec<f64>>, Error> {
+        let wanted = || format!("a list of numbers from {} to {}", limits.start(), limits.end());
+        self.read(key, wanted, |value| as_list(value, |item| as_number(item, &limits)))
+    }
+
+    /// One or more lists of numbers, each with `length` of them or else as many as the first.
+    pub fn rows(&self, key: &str, length: Option<usize>, limits: Limits) -> Result<Option<Vec<Vec<f64>>>, Error> {
+        let rows = |value: &'a Value| value.as_array().filter(|rows| rows.get(0).is_some_and(Value::is_array));
+        let Some(rows) = self.read(key, || "a list of lists of numbers, such as [[0, 1], [2, 3]]".into(), rows)? else {
+            return Ok(None);
+        };
+        let length = length.or(rows.get(0).and_then(Value::as_array).map(|first| first.len())).unwrap_or(0);
+        let read = |row: &Value| {
+            as_list(row, |item| as_number(item, &limits)).filter(|row| row.len() == length).ok_or_else(|| {
+                let (low, high) = (limits.start(), limits.end());
+                self.origin.error(
+                    row.span(),
+                    key,
+                    format!("each list in `{key}` must be {length} numbers from {low} to {high}"),
+                )
+            })
+        };
+        rows.iter().map(read).collect::<Result<_, _>>().map(Some)
+    }
+
+    /// A picture made of letters, as rows. Spaces and blank lines do not count.
+    pub fn letters(&self, key: &str) -> Result<Option<Vec<Vec<char>>>, Error> {
+        let row = |line: &str| line.chars().filter(|letter| !letter.is_whitespace()).collect::<Vec<_>>();
+        Ok(self.text(key)?.map(|text| text.lines().map(row).filter(|row| !row.is_empty()).collect()))
+    }
+
+    pub fn is_text(&self, key: &str) -> bool {
+        self.entries.get(key).is_some_and(Item::is_str)
     }
 
     /// As [`Table::numbers`], but one number alone is passed to `spread`.

@@ -1,0 +1,226 @@
+//! A brick: what it adds inside its template. Points count from its north-west corner.
+
+use glam::{IVec2, Vec2};
+use landwright_field::layers::Solid;
+use landwright_field::math::smoothstep;
+use landwright_field::{Aabb, MaterialId, VolumeBlend, VolumeLayer};
+
+use super::{Patch, SetId, Shape, Voxels};
+use crate::cells::{CORNERS, EDGE_ENDS, SIDES};
+use crate::{CellRect, Pose};
+
+/// The most cells along a brick's side.
+pub const MAX_BRICK_SIDE: i32 = 255;
+
+/// A brick's interior fades out over this share of a cell, so that its border is the template's.
+const FADE: f32 = 0.1;
+/// A surface that is farther from the template at its border breaks it, in shares of a cell.
+const BORDER_TOLERANCE: f32 = 1e-4;
+
+/// One piece of land.
+#[derive(Clone, Debug)]
+pub struct Brick {
+    /// What the map and the selector call it.
+    pub name: String,
+    /// Its set, whose ground its solids' heights count from.
+    pub set: SetId,
+    /// In lower case. One may be `key=value`.
+    pub tags: Vec<String>,
+    /// How often it is picked, against the others that may be.
+    pub weight: f32,
+    /// The cells that it covers.
+    pub footprint: Footprint,
+    /// The set that placing it gives each corner, in rows from the north.
+    pub corners: Vec<SetId>,
+    /// The transition that it is a brick of.
+    pub transition: Option<([SetId; 2], Shape)>,
+    /// Heights above the template.
+    pub surface: Option<Patch>,
+    /// How far its cliffs are moved towards the lower ground.
+    pub wall: Option<Patch>,
+    /// Its paint, lowest first.
+    pub strokes: Vec<Stroke>,
+    /// Shapes added and subtracted, in order.
+    pub solids: Vec<BrickSolid>,
+    /// What stands on it, most important first.
+    pub props: Vec<BrickProp>,
+    /// Its named places.
+    pub markers: Vec<BrickMarker>,
+}
+
+/// Which cells of a rectangle a brick covers.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Footprint {
+    /// Columns and rows.
+    pub size: IVec2,
+    /// In rows from the north.
+    pub covered: Vec<bool>,
+}
+
+/// A material along a line, or in a disc if that has one point.
+#[derive(Clone, Debug)]
+pub struct Stroke {
+    /// The material.
+    pub material: MaterialId,
+    /// The line.
+    pub points: Vec<Vec2>,
+    /// From the line to its edge.
+    pub radius: f32,
+}
+
+/// A shape in a brick.
+#[derive(Clone, Debug)]
+pub struct BrickSolid {
+    /// What it is the union of.
+    pub forms: Vec<Form>,
+    /// Whether it adds or subtracts.
+    pub blend: VolumeBlend,
+    /// What it is made of, if not what is painted there.
+    pub material: Option<MaterialId>,
+    /// How far noise moves its sides.
+    pub roughness: f32,
+    /// The height below which it is cut off, which gives a tunnel a level floor.
+    pub floor: Option<f32>,
+}
+
+/// A part of a [`BrickSolid`].
+#[derive(Clone, Debug)]
+pub enum Form {
+    /// A box, ramp, cylinder or capsule.
+    Simple(Solid),
+    /// Any shape.
+    Sampled(Voxels),
+}
+
+/// A model that stands on a brick.
+#[derive(Clone, Debug)]
+pub struct BrickProp {
+    /// Its place in the world's list of models.
+    pub model: usize,
+    /// Where it stands.
+    pub at: Vec2,
+    /// Degrees anticlockwise, seen from above.
+    pub turn: f32,
+    /// Its size along its own axes. The world's cell size does not change it.
+    pub scale: glam::Vec3,
+    /// If set, its x is stretched to this length, which the cell size does change: for walls.
+    pub length: Option<f32>,
+}
+
+/// A named place on a brick.
+#[derive(Clone, Debug)]
+pub struct BrickMarker {
+    /// Its name.
+    pub name: String,
+    /// Where it is.
+    pub at: Vec2,
+}
+
+impl Form {
+    pub(crate) fn bounds(&self, reach: f64) -> Aabb {
+        match self {
+            Self::Simple(solid) => solid.bounds(reach),
+            Self::Sampled(voxels) => voxels.bounds().padded(reach),
+        }
+    }
+}
+
+impl Footprint {
+    /// One cell.
+    pub fn single() -> Self {
+        Self { size: IVec2::ONE, covered: vec![true] }
+    }
+
+    /// Whether it covers a cell, which may lie outside its rectangle.
+    pub fn covers(&self, cell: IVec2) -> bool {
+        self.rect().contains(cell) && self.covered[(cell.y * self.size.x + cell.x) as usize]
+    }
+
+    /// The cells that it covers, in rows from the north.
+    pub fn cells(&self) -> impl Iterator<Item = IVec2> {
+        self.rect().cells().filter(|cell| self.covers(*cell))
+    }
+
+    /// How much of the interior shows at points of a covered cell: none on the footprint's outline.
+    pub(crate) fn window(&self, cell: IVec2) -> impl Fn(Vec2) -> f32 + use<> {
+        let is_shut = SIDES.map(|side| !self.covers(cell + side));
+        // A corner that only the diagonal neighbour shuts is a notch in the outline.
+        let notches = CORNERS.map(|corner| {
+            let step = 2 * corner - 1;
+            !self.covers(cell + step) && self.covers(cell + step * IVec2::X) && self.covers(cell + step * IVec2::Y)
+        });
+        move |point| {
+            let within = point - cell.as_vec2();
+            let fades = [within.y, 1.0 - within.y, within.x, 1.0 - within.x].map(|depth| smoothstep(depth / FADE));
+            let sides: f32 = (0..4).map(|side| if is_shut[side] { fades[side] } else { 1.0 }).product();
+            let notch = |corner: usize| 1.0 - (1.0 - fades[corner / 2]) * (1.0 - fades[2 + corner % 2]);
+            (0..4).filter(|corner| notches[*corner]).map(notch).fold(sides, |all, own| all * own)
+        }
+    }
+
+    fn rect(&self) -> CellRect {
+        CellRect { first: IVec2::ZERO, last: self.size - 1 }
+    }
+
+    /// Points along its outline, in cells.
+    fn outline(&self) -> impl Iterator<Item = Vec2> {
+        let edges = self.cells().flat_map(|cell| (0..4).map(move |side| (cell, side)));
+        edges.filter(|(cell, side)| !self.covers(cell + SIDES[*side])).flat_map(|(cell, side)| {
+            let [from, to] = EDGE_ENDS[side].map(|corner| (cell + CORNERS[corner]).as_vec2());
+            (0..=64).map(move |step| from.lerp(to, step as f32 / 64.0))
+        })
+    }
+}
+
+impl Brick {
+    /// A copy of a set's template over `footprint`.
+    pub fn new(name: String, set: SetId, footprint: Footprint) -> Self {
+        let corners = vec![set; (footprint.size + 1).element_product() as usize];
+        let (strokes, solids, props, markers) = Default::default();
+        let (tags, weight, transition, surface, wall) = (Vec::new(), 1.0, None, None, None);
+        Self { name, set, tags, weight, footprint, corners, transition, surface, wall, strokes, solids, props, markers }
+    }
+
+    /// One shape of the transition between `sets`, as it is generated.
+    pub fn of_transition(name: String, sets: [SetId; 2], shape: Shape) -> Self {
+        let corners = shape.pattern(Pose::default()).0.map(|is_second| sets[usize::from(is_second)]).into();
+        Self { corners, transition: Some((sets, shape)), ..Self::new(name, sets[0].min(sets[1]), Footprint::single()) }
+    }
+
+    /// Whether it has a tag, which is given in lower case.
+    pub fn has_tag(&self, tag: &str) -> bool {
+        self.tags.iter().any(|own| own == tag)
+    }
+
+    /// Whether a brush can lay it: it is one cell of one set.
+    pub fn is_paintable(&self) -> bool {
+        self.corners.len() == 4 && self.corners.iter().all(|corner| *corner == self.set)
+    }
+
+    /// Each way in which it leaves its template's border, as the part at fault and a sentence.
+    /// The land stays seamless all the same, since that part is faded out there.
+    pub fn faults(&self, cell_size: f32) -> Vec<(&'static str, String)> {
+        let place = |point: Vec2| format!("{:.1}, {:.1}", point.x * cell_size, point.y * cell_size);
+        let size = self.footprint.size.as_vec2();
+        let mut faults = Vec::new();
+        for (part, patch) in [("heights", &self.surface), ("wall", &self.wall)] {
+            let offsets = patch.iter().flat_map(|patch| self.footprint.outline().map(|at| (at, patch.at(at / size))));
+            let worst = offsets.max_by(|a, b| a.1.abs().total_cmp(&b.1.abs()));
+            if let Some((at, offset)) = worst.filter(|(_, offset)| offset.abs() > BORDER_TOLERANCE * cell_size) {
+                faults.push((part, format!("`{part}` must be 0 on the border, and is {offset:.2} at {}", place(at))));
+            }
+        }
+        for (number, solid) in (1..).zip(&self.solids) {
+            let rects: Vec<_> = solid.forms.iter().map(|form| form.bounds(0.0).rect).collect();
+            let is_inside = |at: &Vec2| rects.iter().any(|rect| rect.depth_of((at * cell_size).as_dvec2()) > 0.0);
+            if let Some(at) = self.footprint.outline().find(is_inside) {
+                faults.push(("solid", format!("solid {number} crosses the border at {}", place(at))));
+            }
+        }
+        let strays = self.props.iter().map(|prop| prop.at / cell_size);
+        for (number, at) in (1..).zip(strays).filter(|(_, at)| !self.footprint.covers(at.floor().as_ivec2())) {
+            faults.push(("prop", format!("prop {number} stands outside the brick, at {}", place(at))));
+        }
+        faults
+    }
+}

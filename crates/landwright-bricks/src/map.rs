@@ -1,0 +1,228 @@
+//! What a designer has asked for, and nothing that can be worked out from it.
+
+use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+
+use glam::IVec2;
+use rustc_hash::FxHashMap;
+
+use crate::cells::CORNERS;
+use crate::{BrickId, Brush, Cell, CellRect, Cut, Edge, Pose, Ramp, SetId};
+
+/// Corners along the side of a region. Each region is stored, and saved, on its own.
+pub const REGION_SIDE: i32 = 32;
+
+const SIDE: usize = REGION_SIDE as usize;
+
+/// A painted map without edges. Cloning is cheap, and a change copies only the regions it touches.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Map {
+    regions: FxHashMap<IVec2, Arc<Region>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Region {
+    /// For each row, a bit for each painted corner.
+    painted: [u32; SIDE],
+    /// Zero where nothing is painted.
+    sets: [[SetId; SIDE]; SIDE],
+    /// By row and column. None is the default.
+    sites: BTreeMap<(u8, u8), Site>,
+}
+
+/// All that is said of one corner, of the cell south-east of it, and of the edges east and south.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Site {
+    /// Whether a cliff north, south, west or east of the corner gets a ramp.
+    pub open: [bool; 4],
+    /// For the edges, at their [`Axis`](crate::Axis).
+    pub edges: [EdgeChoice; 2],
+    /// Whether the cell has no ground, though its corners are painted.
+    pub is_hole: bool,
+    /// How the cell's brick is picked.
+    pub brush: Option<Arc<CompiledBrush>>,
+    /// The brick that covers the cell.
+    pub pin: Option<Pin>,
+}
+
+/// What has been chosen for an edge.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct EdgeChoice {
+    /// Its cut.
+    pub cut: Option<Cut>,
+    /// Its ramp.
+    pub ramp: Option<Ramp>,
+}
+
+/// A brush with the bricks that it can lay.
+#[derive(Debug, PartialEq)]
+pub struct CompiledBrush {
+    /// As it was given.
+    pub brush: Brush,
+    /// For each set; empty where the set's generic bricks are meant.
+    pub(crate) bricks: Vec<Vec<BrickId>>,
+}
+
+/// A brick in a place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Pin {
+    /// The brick.
+    pub brick: BrickId,
+    /// The north-west cell of its rectangle, as it lies.
+    pub at: Cell,
+    /// How it lies.
+    pub pose: Pose,
+}
+
+static NOTHING_SAID: Site =
+    Site { open: [false; 4], edges: [EdgeChoice { cut: None, ramp: None }; 2], is_hole: false, brush: None, pin: None };
+
+fn split(place: Cell) -> (IVec2, (u8, u8)) {
+    (place >> REGION_SIDE.ilog2(), ((place.y & (REGION_SIDE - 1)) as u8, (place.x & (REGION_SIDE - 1)) as u8))
+}
+
+impl Map {
+    /// The set on a corner.
+    #[inline]
+    pub fn set(&self, corner: Cell) -> Option<SetId> {
+        let (region, (row, column)) = split(corner);
+        let (region, row) = (self.regions.get(&region)?, usize::from(row));
+        (region.painted[row] >> column & 1 == 1).then(|| region.sets[row][usize::from(column)])
+    }
+
+    /// All else that is said of a place.
+    #[inline]
+    pub fn site(&self, place: Cell) -> &Site {
+        let (region, within) = split(place);
+        self.regions.get(&region).and_then(|region| region.sites.get(&within)).unwrap_or(&NOTHING_SAID)
+    }
+
+    /// What is chosen for an edge.
+    pub fn choice(&self, edge: Edge) -> EdgeChoice {
+        self.site(edge.corner).edges[edge.axis as usize]
+    }
+
+    /// The sets on the NW, NE, SW and SE corners of a cell, if it has ground.
+    #[inline]
+    pub fn corners(&self, cell: Cell) -> Option<[SetId; 4]> {
+        let set = |corner: usize| self.set(cell + CORNERS[corner]);
+        Some([set(0)?, set(1)?, set(2)?, set(3)?]).filter(|_| !self.site(cell).is_hole)
+    }
+
+    /// Paints one corner and nothing else, as a reader of files does.
+    pub fn put_set(&mut self, corner: Cell, set: Option<SetId>) {
+        if self.set(corner) != set {
+            self.change(corner, |region, (row, column)| {
+                let painted = &mut region.painted[usize::from(row)];
+                *painted = *painted & !(1 << column) | u32::from(set.is_some()) << column;
+                region.sets[usize::from(row)][usize::from(column)] = set.unwrap_or(0);
+            });
+        }
+    }
+
+    /// Changes one site and nothing else.
+    pub fn edit_site(&mut self, place: Cell, edit: impl FnOnce(&mut Site)) {
+        let mut site = self.site(place).clone();
+        edit(&mut site);
+        if site != *self.site(place) {
+            self.change(place, |region, within| {
+                if site == NOTHING_SAID {
+                    region.sites.remove(&within)
+                } else {
+                    region.sites.insert(within, site)
+                };
+            });
+        }
+    }
+
+    /// The least rectangle that holds every cell with ground.
+    pub fn bounds(&self) -> CellRect {
+        let keys = self.regions.keys().fold(CellRect::EMPTY, |all, key| all.union(CellRect::between(*key, *key)));
+        let outer = self.regions.iter().filter(|(key, _)| !keys.padded(-1).contains(**key));
+        let corners = outer.fold(CellRect::EMPTY, |all, (key, region)| all.union(region.bounds(*key)));
+        CellRect { last: corners.last - 1, ..corners }
+    }
+
+    /// The regions in which anything is said, in rows from the north.
+    pub fn regions(&self) -> Vec<IVec2> {
+        let mut keys: Vec<_> = self.regions.keys().copied().collect();
+        keys.sort_by_key(|key| (key.y, key.x));
+        keys
+    }
+
+    /// The places of a region.
+    pub fn region_rect(region: IVec2) -> CellRect {
+        CellRect { first: region * REGION_SIDE, last: (region + 1) * REGION_SIDE - 1 }
+    }
+
+    /// The sites of a region that say anything, in rows from the north.
+    pub fn sites(&self, region: IVec2) -> impl Iterator<Item = (Cell, &Site)> {
+        let sites = self.regions.get(&region).into_iter().flat_map(|region| &region.sites);
+        sites.map(move |((row, column), site)| {
+            (region * REGION_SIDE + IVec2::new((*column).into(), (*row).into()), site)
+        })
+    }
+
+    /// The cells that have ground, in rows from the north.
+    pub fn cells(&self) -> impl Iterator<Item = Cell> {
+        let bands: Vec<Vec<_>> = self.regions().chunk_by(|a, b| a.y == b.y).map(<[_]>::to_vec).collect();
+        let rows = bands.into_iter().flat_map(|band| (0..REGION_SIDE).map(move |row| (band.clone(), row)));
+        let runs = rows.flat_map(|(band, row)| band.into_iter().map(move |key| key * REGION_SIDE + IVec2::Y * row));
+        let cells = runs.flat_map(|first| (0..REGION_SIDE).map(move |column| first + IVec2::X * column));
+        cells.filter(|cell| self.corners(*cell).is_some())
+    }
+
+    /// The regions in which two maps differ, in no order.
+    pub fn differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = IVec2> {
+        let is_same = |a: &Arc<Region>, b: &Arc<Region>| Arc::ptr_eq(a, b) || a == b;
+        let changed = self
+            .regions
+            .iter()
+            .filter(move |(key, own)| other.regions.get(key).is_none_or(|theirs| !is_same(own, theirs)));
+        changed.map(|(key, _)| *key).chain(other.regions.keys().filter(|key| !self.regions.contains_key(key)).copied())
+    }
+
+    /// A hash of the regions that some cells touch.
+    pub(crate) fn fingerprint(&self, cells: CellRect) -> u64 {
+        let keys = CellRect { first: split(cells.first).0, last: split(cells.last).0 };
+        let keys: Vec<_> = match keys.count() < self.regions.len() as u64 {
+            true => keys.cells().collect(),
+            false => self.regions().into_iter().filter(|key| keys.contains(*key)).collect(),
+        };
+        let mut hasher = DefaultHasher::new();
+        for (key, Region { painted, sets, sites }) in
+            keys.iter().filter_map(|key| Some((key, &**self.regions.get(key)?)))
+        {
+            (key, painted, sets).hash(&mut hasher);
+            for (place, Site { open, edges, is_hole, brush, pin }) in sites {
+                let bits = |ramp: Ramp| [ramp.position, ramp.width].map(|number| number.map(f32::to_bits));
+                let edges = edges.map(|edge| (edge.cut, edge.ramp.map(bits)));
+                (place, open, edges, is_hole, brush.as_ref().map(|own| &own.brush), pin).hash(&mut hasher);
+            }
+        }
+        hasher.finish()
+    }
+
+    fn change(&mut self, place: Cell, change: impl FnOnce(&mut Region, (u8, u8))) {
+        let (key, within) = split(place);
+        let blank = || Arc::new(Region { painted: [0; SIDE], sets: [[0; SIDE]; SIDE], sites: BTreeMap::new() });
+        let region = Arc::make_mut(self.regions.entry(key).or_insert_with(blank));
+        change(region, within);
+        if region.sites.is_empty() && region.painted[usize::from(within.0)] == 0 && region.painted == [0; SIDE] {
+            self.regions.remove(&key);
+        }
+    }
+}
+
+impl Region {
+    /// Of its painted corners, or of all of it if it has only sites.
+    fn bounds(&self, key: IVec2) -> CellRect {
+        let (columns, is_painted) = (self.painted.iter().fold(0, |all, row| all | row), |row: &u32| *row != 0);
+        let rows = self.painted.iter().position(is_painted).zip(self.painted.iter().rposition(is_painted));
+        rows.map_or(Map::region_rect(key), |(first, last)| CellRect {
+            first: key * REGION_SIDE + IVec2::new(columns.trailing_zeros() as i32, first as i32),
+            last: key * REGION_SIDE + IVec2::new(columns.ilog2() as i32, last as i32),
+        })
+    }
+}

@@ -1,0 +1,64 @@
+//! The `[models.NAME]` tables.
+
+use glam::{DVec3, Vec3};
+use landwright_formats::text::unknown;
+
+use super::table::Table;
+use super::{Loader, colour, solids, with_root};
+use crate::model::PART_SHAPES;
+use crate::{Error, Model, Obstacle};
+
+pub fn add_starters(loader: &mut Loader) {
+    let text = include_bytes!("../../worlds/models.toml");
+    with_root(loader.files, "models.toml", text, &[], |root| add_all(loader, root, ""))
+        .expect("the starter models are valid");
+}
+
+/// Each replaces any earlier model of its name. Files are relative to `folder`.
+pub fn add_all(loader: &mut Loader, root: &Table, folder: &str) -> Result<(), Error> {
+    let all = root.table("models")?;
+    for name in all.keys() {
+        let model = read(loader, &all.section(name, &["file", "solid", "parts"])?, name, folder)?;
+        let models = &mut loader.scenery.models;
+        match models.iter_mut().find(|earlier| earlier.name.eq_ignore_ascii_case(name)) {
+            Some(earlier) => *earlier = model,
+            None => models.push(model),
+        }
+    }
+    Ok(())
+}
+
+pub fn named(loader: &Loader, table: &Table, key: &str, name: &str) -> Result<usize, Error> {
+    let names: Vec<_> = loader.scenery.models.iter().map(|model| model.name.as_str()).collect();
+    names
+        .iter()
+        .position(|own| own.eq_ignore_ascii_case(name))
+        .ok_or_else(|| table.error(key, unknown("model", name, &names)))
+}
+
+fn read(loader: &mut Loader, table: &Table, name: &str, folder: &str) -> Result<Model, Error> {
+    let is_solid = table.flag("solid")?.unwrap_or(true);
+    let mut model =
+        Model { name: name.into(), mesh: loader.mesh(table, "file", folder)?.unwrap_or_default(), ..Model::default() };
+    if table.has("file") && is_solid {
+        model.obstacles.push(Obstacle { bounds: model.mesh.bounds(), is_round: false });
+    }
+    for part in table.tables("parts")? {
+        part.allow(&["shape", "size", "at", "colour", "solid"])?;
+        let shape = part.required("shape", |table, key| table.choice(key, &PART_SHAPES))?;
+        let at = DVec3::from(part.numbers("at", "[x, y, z]", -1000.0..=1000.0)?.unwrap_or_default()).as_vec3();
+        let size = solids::size(&part)?.as_vec3();
+        model.add_part(shape, at, size, colour(&part, "colour")?.unwrap_or(Vec3::splat(0.3)));
+        if part.flag("solid")?.unwrap_or(is_solid) {
+            let bounds = [at - size * Vec3::new(0.5, 0.0, 0.5), at + size * Vec3::new(0.5, 1.0, 0.5)];
+            model.obstacles.push(Obstacle { bounds, is_round: shape.is_round });
+        }
+    }
+    model.bounds = model.mesh.bounds();
+    if model.mesh.triangles.is_empty() || model.reach(Vec3::ONE) > 1000.0 {
+        return Err(
+            table.error("file", "a model needs a `file` or `parts`, which reach 1,000 m from its origin at most")
+        );
+    }
+    Ok(model)
+}

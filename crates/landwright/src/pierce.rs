@@ -1,0 +1,29 @@
+//! Where upright lines cross triangles.
+
+use glam::{DVec2, DVec3, I64Vec2, Vec3Swizzles};
+
+/// Calls `visit` with each whole (x, z) from `first` to `last` that lies over a triangle, and
+/// the triangle's height there.
+///
+/// A line through an edge or a corner that triangles share meets just one of them.
+#[inline]
+pub fn pierce(triangle: [DVec3; 3], [first, last]: [I64Vec2; 2], mut visit: impl FnMut(I64Vec2, f64)) {
+    let [a, b, c] = [triangle[0].xz(), triangle[1].xz(), triangle[2].xz()];
+    let (low, high) = (a.min(b).min(c).ceil().as_i64vec2().max(first), a.max(b).max(c).floor().as_i64vec2().min(last));
+    if low.cmpgt(high).any() {
+        return;
+    }
+    let side = (b - a).perp_dot(c - a).signum();
+    for column in (low.y..=high.y).flat_map(|z| (low.x..=high.x).map(move |x| I64Vec2::new(x, z))) {
+        let [a, b, c] = [a - column.as_dvec2(), b - column.as_dvec2(), c - column.as_dvec2()];
+        let area = |from: DVec2, to: DVec2| {
+            let (area, along) = (side * from.perp_dot(to), side * (to - from));
+            (area > 0.0 || area == 0.0 && (along.y, along.x) > (0.0, 0.0)).then_some(area)
+        };
+        if let (Some(a), Some(b), Some(c)) = (area(b, c), area(c, a), area(a, b))
+            && a + b + c > 0.0
+        {
+            visit(column, (a * triangle[0].y + b * triangle[1].y + c * triangle[2].y) / (a + b + c));
+        }
+    }
+}

@@ -1,0 +1,239 @@
+//! Props and markers: from `world.toml`, from bricks and from scatter rules.
+
+use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
+use landwright_bricks::{Bricks, Pin, PlacedMarker, PlacedProp};
+use landwright_field::math::derive_seed;
+use landwright_field::{CHUNK_CELLS, Rect};
+use landwright_formats::text::unknown;
+use rayon::prelude::*;
+
+use crate::scatter::{self, Scatter};
+use crate::{MAX_COORDINATE, Model, World};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Scenery {
+    pub models: Vec<Model>,
+    pub props: Vec<PropSite>,
+    pub scatters: Vec<Scatter>,
+    pub markers: Vec<Marker>,
+    pub routes: Vec<RouteRule>,
+}
+
+/// A point on the topmost ground, or at a height of its own.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Place {
+    /// Its x and z, in metres.
+    pub at: DVec2,
+    /// Its y.
+    pub height: Option<f64>,
+}
+
+/// A named place.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Marker {
+    /// A brick's marker is followed by the brick's north-west cell, as in `square@12,7`.
+    pub name: String,
+    /// Where it is.
+    pub place: Place,
+}
+
+/// Two places that the designer wants joined, or kept apart.
+#[derive(Clone, Debug, PartialEq)]
+pub struct RouteRule {
+    /// Each is a place, or else the name of a marker.
+    pub ends: [Result<Place, String>; 2],
+    /// Whether the agent must be able to walk between them, or must not.
+    pub is_reachable: bool,
+    /// The file and line that ask for it.
+    pub source: String,
+}
+
+/// A prop that has not been seated on the ground, which is the slow part.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PropSite {
+    /// Stays the same while the prop does.
+    pub id: u64,
+    /// Its place in [`World::models`].
+    pub model: usize,
+    /// Where it stands.
+    pub place: Place,
+    /// Degrees anticlockwise, seen from above.
+    pub turn: f32,
+    /// Its size along its own axes.
+    pub scale: Vec3,
+}
+
+/// A model on the ground.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Prop {
+    /// What it is, and how it lies.
+    pub site: PropSite,
+    /// Its origin, in metres.
+    pub position: DVec3,
+}
+
+impl Place {
+    /// From x and z, or from x, y and z, within the world's limits.
+    pub fn from_numbers(numbers: &[f64]) -> Option<Self> {
+        match *numbers {
+            _ if !numbers.iter().all(|metres| metres.abs() <= MAX_COORDINATE) => None,
+            [x, z] => Some(Self { at: DVec2::new(x, z), height: None }),
+            [x, y, z] => Some(Self { at: DVec2::new(x, z), height: Some(y) }),
+            _ => None,
+        }
+    }
+}
+
+impl PropSite {
+    /// Turns a direction from the prop's own x and z into the world's, by [`Vec2::rotate`].
+    pub fn rotation(&self) -> Vec2 {
+        let (sin, cos) = libm::sincosf(self.turn.to_radians());
+        Vec2::new(cos, -sin)
+    }
+
+    /// A test of how far a point lies outside a part of the prop's model, seen from above.
+    pub fn distance_from(&self, [low, high]: [Vec3; 2], is_round: bool) -> impl Fn(DVec2) -> f32 + use<> {
+        let (middle, half) = ((low.midpoint(high) * self.scale).xz(), ((high - low) * self.scale).xz() / 2.0);
+        let (back, origin) = (self.rotation() * Vec2::new(1.0, -1.0), self.place.at);
+        move |point| {
+            let offset = back.rotate((point - origin).as_vec2()) - middle;
+            if is_round {
+                ((offset / half).length() - 1.0) * half.min_element()
+            } else {
+                (offset.abs() - half).max_element()
+            }
+        }
+    }
+}
+
+impl World {
+    /// The starter models, then those of its kit and its own.
+    pub fn models(&self) -> &[Model] {
+        &self.scenery.models
+    }
+
+    /// The pairs of places that `check --walk` tests.
+    pub fn route_rules(&self) -> &[RouteRule] {
+        &self.scenery.routes
+    }
+
+    /// The markers in an area: the world's own, then its bricks'.
+    pub fn markers(&self, area: Rect) -> Vec<Marker> {
+        let marker = |PlacedMarker { name, at }| Marker { name, place: Place { at, height: None } };
+        let on_bricks = self.bricks.iter().flat_map(|bricks| {
+            let pins = bricks.placements(area, |brick| !brick.markers.is_empty());
+            pins.into_iter().flat_map(|pin| bricks.markers(pin))
+        });
+        let all = self.scenery.markers.iter().cloned().chain(on_bricks.map(marker));
+        all.filter(|marker| area.depth_of(marker.place.at) >= 0.0).collect()
+    }
+
+    /// The place of the marker with a name, in any letter case, or else a sentence that says why
+    /// there is none. A brick's marker needs no cell if there is only one of it.
+    pub fn find_marker(&self, name: &str) -> Result<Place, String> {
+        if let Some(own) = self.scenery.markers.iter().find(|marker| marker.name.eq_ignore_ascii_case(name)) {
+            return Ok(own.place);
+        }
+        let all = self.markers(Rect::ALL);
+        let is_meant = |marker: &&Marker| {
+            [&*marker.name, marker.name.rsplit_once('@').map_or("", |(own, _)| own)]
+                .iter()
+                .any(|own| own.eq_ignore_ascii_case(name))
+        };
+        match all.iter().filter(is_meant).collect::<Vec<_>>()[..] {
+            [marker] => Ok(marker.place),
+            [] => Err(unknown("marker", name, &all.iter().map(|marker| marker.name.as_str()).collect::<Vec<_>>())),
+            [a, b, ..] => Err(format!("several markers are named `{name}`, such as `{}` and `{}`", a.name, b.name)),
+        }
+    }
+
+    /// The props whose origins lie in a bounded area, less its east and south sides, on the finest
+    /// level's ground. Areas that share a side therefore have each prop once.
+    pub fn props(&self, area: Rect) -> Vec<Prop> {
+        self.prop_sites(area).into_par_iter().filter_map(|site| self.seat(site)).collect()
+    }
+
+    /// As [`World::props`], before they are seated.
+    pub fn prop_sites(&self, area: Rect) -> Vec<PropSite> {
+        let area = area.intersection(self.queried_area());
+        let tiles: Vec<_> = self.prop_tiles(area).collect();
+        tiles
+            .into_par_iter()
+            .flat_map_iter(|tile| self.prop_tile(tile))
+            .filter(|site| area.holds(site.place.at))
+            .collect()
+    }
+
+    /// The prop on the ground, if there is any there.
+    pub fn seat(&self, site: PropSite) -> Option<Prop> {
+        Some(Prop { site, position: self.position(site.place)? })
+    }
+
+    /// Where a place is, unless it needs ground and there is none.
+    pub fn position(&self, Place { at, height }: Place) -> Option<DVec3> {
+        Some(DVec3::new(at.x, height.or_else(|| self.height(at.x, at.y))?, at.y))
+    }
+
+    /// The farthest that any prop can reach from its origin, or `None` if there can be no props.
+    pub fn prop_reach(&self) -> Option<f64> {
+        let Scenery { models, props, scatters, .. } = &*self.scenery;
+        let placed = props.iter().map(|prop| models[prop.model].reach(prop.scale));
+        let scattered = scatters.iter().flat_map(|rule| {
+            rule.models.iter().map(|model| models[*model].reach(Vec3::splat(rule.scales.max_element())))
+        });
+        let on_bricks = self.bricks.iter().flat_map(|bricks| {
+            let props = bricks.kit().bricks().iter().flat_map(|brick| &brick.props);
+            props.map(|prop| models[prop.model].reach(prop.scale) + prop.length.unwrap_or(0.0) * bricks.scale() as f32)
+        });
+        placed.chain(scattered).chain(on_bricks).reduce(f32::max).map(f64::from)
+    }
+
+    /// The tiles of props that an area touches.
+    pub(crate) fn prop_tiles(&self, area: Rect) -> impl Iterator<Item = [i64; 2]> + use<> {
+        let [first, last] = [area.min, area.max].map(|corner| (corner / self.prop_tile_side()).floor().as_i64vec2());
+        (first.y..=last.y).flat_map(move |z| (first.x..=last.x).map(move |x| [x, z]))
+    }
+
+    pub(crate) fn prop_tile(&self, index: [i64; 2]) -> Vec<PropSite> {
+        let corner = |step: i64| DVec2::from(index.map(|index| (index + step) as f64)) * self.prop_tile_side();
+        let area = Rect { min: corner(0), max: corner(1) };
+        let on_bricks = self.bricks.iter().flat_map(|bricks| {
+            bricks
+                .placements(area, |brick| !brick.props.is_empty())
+                .into_iter()
+                .flat_map(|pin| self.brick_props(bricks, pin))
+        });
+        let placed = self.scenery.props.iter().copied().chain(on_bricks).filter(|site| area.holds(site.place.at));
+        placed.chain(scatter::sites(self, index, area)).collect()
+    }
+
+    fn prop_tile_side(&self) -> f64 {
+        self.cell_size(scatter::LEVEL) * CHUNK_CELLS as f64
+    }
+
+    /// Props keep their size whatever the cells', so on cells that are smaller than the kit's a
+    /// solid one is left out where it would crowd an earlier one.
+    fn brick_props(&self, bricks: &Bricks, pin: Pin) -> Vec<PropSite> {
+        let seed =
+            pin.at.to_array().into_iter().fold(self.settings.seed, |seed, index| derive_seed(seed, index as u64));
+        let (mut sites, mut solid) = (Vec::new(), Vec::new());
+        for (index, PlacedProp { model, at, turn, mut scale, length }) in (0..).zip(bricks.props(pin)) {
+            let Model { bounds, obstacles, .. } = &self.scenery.models[model];
+            scale.x = length.map_or(scale.x, |length| length / (bounds[1].x - bounds[0].x).max(0.01));
+            let site = PropSite { id: derive_seed(seed, index), model, place: Place { at, height: None }, turn, scale };
+            if bricks.scale() < 1.0 && !obstacles.is_empty() {
+                let room = ((bounds[1] - bounds[0]) * scale).xz().max_element() / 2.0
+                    + 1.0
+                    + 2.0 * self.settings.agent.radius as f32;
+                let crowds =
+                    |other: &PropSite| other.distance_from(self.scenery.models[other.model].bounds, false)(at) < room;
+                if length.is_none() && solid.iter().any(crowds) {
+                    continue;
+                }
+                solid.push(site);
+            }
+            sites.push(site);
+        }
+        sites
+    }
+}
