@@ -2,12 +2,13 @@
 
 use std::hint::black_box;
 
+use landwright::bricks::{Brush, Command};
 use landwright::field::Span;
-use landwright::{Aabb, DVec2, DVec3, Example, Rect, World};
+use landwright::{Aabb, DVec2, DVec3, Editor, Example, Place, Rect, Walker, World};
 
 use crate::cases::Job;
 
-const POINTS: u32 = 100;
+const POINTS: u32 = 400;
 
 type Call = fn(&World, DVec3) -> usize;
 
@@ -28,9 +29,10 @@ const CALLS: [(&str, Call); 4] = [
 
 pub fn all() -> Vec<(String, Job)> {
     let places = [
-        ("flat", Example::Flat, [0.0, 0.0, 500.0, 500.0]),
+        ("flat", Example::Flat, [0.0, 0.0, 2560.0, 2560.0]),
         ("endless", Example::Endless, [0.0, 0.0, 4000.0, 4000.0]),
-        ("highlands, among sharp solids", Example::Highlands, [1045.0, 1105.0, 1100.0, 1135.0]),
+        ("highlands", Example::Highlands, [0.0, 0.0, 3600.0, 2880.0]),
+        ("highlands, along the canyon", Example::Highlands, [2350.0, 1000.0, 2700.0, 1700.0]),
     ];
     let jobs = places.into_iter().flat_map(|(place, example, corners)| {
         let (world, area) = (example.draft().open(&[]).expect("the examples are valid"), Rect::from_corners(corners));
@@ -42,5 +44,38 @@ pub fn all() -> Vec<(String, Job)> {
             (format!("{name}: {place}"), Box::new(move || points.iter().map(|point| call(&world, *point)).sum()) as Job)
         })
     });
-    jobs.collect()
+    jobs.chain([16, 1024].into_iter().flat_map(strokes)).chain([cold_route()]).collect()
+}
+
+/// Paints 3 × 3 cells on a painted map, solves every cell that may have changed, and undoes that.
+fn strokes(side: i32) -> [(String, Job); 2] {
+    let paint = |set: &str, cells, passable| Command::Paint { set: set.into(), cells, brush: Brush::default(), passable, rings: false };
+    [false, true].map(|passable| {
+        let mut editor = Editor::new(Example::Flat.draft().open(&[]).expect("it is valid")).expect("it has bricks");
+        editor.apply(&paint("plain", [0, 0, side - 1, side - 1], false)).expect("it is allowed");
+        let job = move || {
+            for [column, row] in (0..POINTS as i32).map(|index| [index * 389 % (side - 3), index * 613 % (side - 3)]) {
+                let (edit, _) = editor.apply(&paint("plateau", [column, row, column + 2, row + 2], passable)).expect("it is allowed");
+                edit.dirty.cells().for_each(|cell| _ = black_box(editor.bricks().solve(cell)));
+                editor.undo();
+            }
+            POINTS as usize
+        };
+        (format!("stroke{} on {side} × {side} cells", if passable { " with ramps" } else { "" }), Box::new(job) as Job)
+    })
+}
+
+/// Three routes across the island, each by a walker that has measured nothing.
+fn cold_route() -> (String, Job) {
+    const ROUTES: [[[f64; 2]; 2]; 3] = [[[420.0, 1140.0], [3420.0, 1380.0]], [[3350.0, 700.0], [700.0, 2150.0]], [[620.0, 470.0], [3250.0, 2050.0]]];
+    let world = Example::Highlands.draft().open(&[]).expect("it is valid");
+    let job = move || {
+        for ends in ROUTES {
+            let [from, to] = ends.map(|at| Place { at: at.into(), height: None });
+            let route = Walker::new(&world).route(from, to).expect("the island is joined");
+            assert!((3500.0..5000.0).contains(&route.length()), "{} m", route.length());
+        }
+        ROUTES.len()
+    };
+    ("cold route of about 4 km, on all threads: highlands".into(), Box::new(job))
 }

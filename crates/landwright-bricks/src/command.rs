@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{CellRect, Cut, Edge, MAX_CELL, Pin, SelectorError};
+use crate::{CellRect, Cut, Edge, MAX_CELL, Pin, RampSite, SelectorError};
 
 /// The most cells that one command may cover.
 pub const MAX_STROKE_CELLS: u64 = 4096 * 4096;
@@ -130,6 +130,8 @@ pub struct Edit {
     pub dirty: CellRect,
     /// The pinned bricks that it had to remove.
     pub unpinned: Vec<Pin>,
+    /// The ramps that it asked for.
+    pub ramps: Vec<RampSite>,
 }
 
 /// Why a command was refused. It has then changed nothing.

@@ -301,14 +301,17 @@ impl Editor<'_> {
     /// Refuses a ramp that was asked for and is too high. One that only came about is shut instead.
     fn finish(self) -> Result<(Bricks, Edit), EditError> {
         let mut after = self.before.with_map(self.map);
+        let mut ramps = Vec::new();
         for (edge, is_asked) in self.edges {
-            match after.ramp(edge).map(|ramp| after.check_ramp(&ramp)) {
-                Some(Err(refusal)) if is_asked => return Err(refusal),
-                Some(Err(_)) => set_ramp(Arc::make_mut(&mut after.map), edge, None),
-                _ => {}
+            let Some(ramp) = after.ramp(edge) else { continue };
+            if is_asked {
+                after.check_ramp(&ramp, 1.0)?;
+                ramps.push(ramp);
+            } else if after.check_ramp(&ramp, 1.0).is_err() {
+                set_ramp(Arc::make_mut(&mut after.map), edge, None);
             }
         }
-        Ok((after, Edit { dirty: self.touched.padded(REACH), unpinned: self.unpinned }))
+        Ok((after, Edit { dirty: self.touched.padded(REACH), unpinned: self.unpinned, ramps }))
     }
 }
 

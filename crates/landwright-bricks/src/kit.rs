@@ -40,6 +40,8 @@ pub struct Set {
     pub height: f32,
     /// Heights above that along each edge, evenly spaced: a palindrome that starts with 0, or empty.
     pub border: Vec<f32>,
+    /// Whether it keeps its height under layers that add hills, as the sea and its shore must.
+    pub is_anchored: bool,
     /// What it is made of where nothing is painted.
     pub material: MaterialId,
     /// Hills that run across its bricks.

@@ -153,6 +153,14 @@ impl Body for Survey<'_> {
         self.layout.pads(self.frame.bricks)
     }
 
+    fn give(&self) -> Option<Vec<f32>> {
+        let anchored = self.weights.by_set.iter().filter(|(set, _)| self.frame.bricks.kit.set(**set).is_anchored);
+        anchored.fold(None, |give, (_, weight)| {
+            let give = give.unwrap_or_else(|| self.frame.plane(1.0));
+            Some(planewise!(give, weight => give - weight))
+        })
+    }
+
     fn span(&self, sheets: &[Vec<f32>]) -> Option<Span> {
         self.walls.span(sheets)
     }

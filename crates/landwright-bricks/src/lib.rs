@@ -23,10 +23,11 @@ mod fixtures;
 mod kit;
 mod land;
 mod map;
+mod ramp;
 mod selector;
 mod solve;
 
-pub use bricks::{Bricks, RampSite, Settings};
+pub use bricks::{Bricks, Settings};
 pub use cells::{Axis, Cell, CellRect, Cut, Edge, MAX_CELL, Pose};
 pub use command::{Brush, Command, Edit, EditError, MAX_STROKE_CELLS, Pick, Ramp};
 pub use fixtures::{PlacedMarker, PlacedProp};
@@ -36,5 +37,6 @@ pub use kit::{
 };
 pub use land::Standing;
 pub use map::{CompiledBrush, EdgeChoice, Map, Pin, REGION_SIDE, Site};
+pub use ramp::RampSite;
 pub use selector::{Selector, SelectorError};
 pub use solve::Solved;

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::layer::Source;
-use crate::{Aabb, Coats, Columns, Grid, Layer, MAX_STRAY_CELLS, REACH_CELLS, Rect};
+use crate::{Aabb, Coats, Columns, Grid, Ground, Layer, MAX_STRAY_CELLS, REACH_CELLS, Rect};
 
 /// An ordered stack of layers. Cloning takes a cheap snapshot that later changes do not touch.
 ///
@@ -30,8 +30,7 @@ impl Change {
     pub fn dirtied(&self, spacing: f64) -> Aabb {
         let carried = |layer: &Layer| {
             let Aabb { rect, span } = layer.influence(spacing);
-            let is_heights = matches!(layer.source, Source::Heights(..));
-            Aabb { rect: rect.padded(if is_heights { self.pad_reach } else { 0.0 }), span }
+            Aabb { rect: rect.padded(if layer.is_heights() { self.pad_reach } else { 0.0 }), span }
         };
         let Aabb { rect, span } = self.touched.iter().map(carried).fold(Aabb::EMPTY, Aabb::union);
         Aabb { rect: rect.intersection(self.limit.padded(REACH_CELLS * spacing)), span }
@@ -107,6 +106,11 @@ impl Field {
             (!near.intersection(area).is_empty()).then_some(stray)
         };
         self.layers.iter().filter_map(stray_of).max().unwrap_or(0)
+    }
+
+    /// The highest ground over `grid`, before any volume.
+    pub fn ground(&self, grid: Grid) -> Ground {
+        Ground::new(&self.layers, grid, |_, _, _| {}).0
     }
 
     /// Does the 2D work for `grid`.

@@ -33,6 +33,9 @@ pub trait Body {
     /// The places that must stay level, in an order that does not depend on the grid.
     fn pads(&self) -> Vec<Pad>;
 
+    /// How far each column follows the layers that add and subtract heights, from 0 to 1; `None` means 1.
+    fn give(&self) -> Option<Vec<f32>>;
+
     /// The heights at which the ground's surface can lie, or `None` if it is the top everywhere.
     fn span(&self, sheets: &[Vec<f32>]) -> Option<Span>;
 
@@ -50,8 +53,8 @@ pub trait Body {
 /// A place that later layers raise or lower as a whole, by what they give at its anchor.
 #[derive(Clone, Debug)]
 pub struct Pad {
-    /// Where those layers are read.
-    pub anchor: DVec2,
+    /// Where those layers are read, or `None` if they must not move it.
+    pub anchor: Option<DVec2>,
     /// Columns, each with how firmly it is held. A column's holds add up to 1 at most.
     pub holds: Vec<(usize, f32)>,
 }

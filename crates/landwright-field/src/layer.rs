@@ -185,6 +185,11 @@ impl Layer {
         Self::new(Source::Land(Arc::new(source)))
     }
 
+    /// Whether it was made by [`Layer::heights`].
+    pub fn is_heights(&self) -> bool {
+        matches!(self.source, Source::Heights(..))
+    }
+
     /// Whether it was made by [`Layer::land`].
     pub fn is_land(&self) -> bool {
         matches!(self.source, Source::Land(_))

@@ -154,7 +154,7 @@ impl Coats {
     /// `land` spares surveying the same grid again.
     pub(crate) fn new(layers: &[Layer], grid: Grid, land: Option<&Settled>) -> Self {
         let mut by_layer = Vec::new();
-        if layers.iter().any(|layer| matches!(layer.source, Source::Heights(..)) && layer.material.is_some()) {
+        if layers.iter().any(|layer| layer.is_heights() && layer.material.is_some()) {
             Ground::new(layers, grid, |index, material, shares| {
                 by_layer.push((index, Coat::new(Pigment::Material(material), Some(shares))));
             });

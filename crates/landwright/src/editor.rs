@@ -48,6 +48,10 @@ impl Editor {
     pub fn apply(&mut self, command: &Command) -> Result<(Edit, Change), Error> {
         let (bricks, edit) = self.bricks().apply(command)?;
         let (before, change) = self.swap(bricks, edit.dirty);
+        if let Err(refusal) = edit.ramps.iter().try_for_each(|ramp| self.world.check_ramp(self.bricks(), ramp)) {
+            self.swap(before, edit.dirty);
+            return Err(refusal.into());
+        }
         self.done.push((before, edit.dirty));
         self.undone.clear();
         Ok((edit, change))

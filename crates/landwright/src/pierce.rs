@@ -2,19 +2,23 @@
 
 use glam::{DVec2, DVec3, I64Vec2, Vec3Swizzles};
 
-/// Calls `visit` with each whole (x, z) from `first` to `last` that lies over a triangle, and
+/// Calls `visit` with each whole (x, z) from zero to `last` that lies over a triangle, and
 /// the triangle's height there.
 ///
 /// A line through an edge or a corner that triangles share meets just one of them.
-#[inline]
-pub fn pierce(triangle: [DVec3; 3], [first, last]: [I64Vec2; 2], mut visit: impl FnMut(I64Vec2, f64)) {
+#[inline(always)]
+pub fn pierce(triangle: [DVec3; 3], last: I64Vec2, mut visit: impl FnMut(I64Vec2, f64)) {
     let [a, b, c] = [triangle[0].xz(), triangle[1].xz(), triangle[2].xz()];
-    let (low, high) = (a.min(b).min(c).ceil().as_i64vec2().max(first), a.max(b).max(c).floor().as_i64vec2().min(last));
+    // Casts stand in for `floor` and `ceil`, which are calls on the oldest processors.
+    let (least, most) = (a.min(b).min(c).max(DVec2::ZERO), a.max(b).max(c));
+    let low = least.as_i64vec2() + I64Vec2::from(least.cmpgt(least.as_i64vec2().as_dvec2()));
+    let high = ((most + 1.0).as_i64vec2() - 1).min(last);
     if low.cmpgt(high).any() {
         return;
     }
     let side = (b - a).perp_dot(c - a).signum();
-    for column in (low.y..=high.y).flat_map(|z| (low.x..=high.x).map(move |x| I64Vec2::new(x, z))) {
+    for (x, z) in (low.y..high.y + 1).flat_map(|z| (low.x..high.x + 1).map(move |x| (x, z))) {
+        let column = I64Vec2::new(x, z);
         let [a, b, c] = [a - column.as_dvec2(), b - column.as_dvec2(), c - column.as_dvec2()];
         let area = |from: DVec2, to: DVec2| {
             let (area, along) = (side * from.perp_dot(to), side * (to - from));

@@ -225,12 +225,15 @@ impl World {
                 let room = ((bounds[1] - bounds[0]) * scale).xz().max_element() / 2.0
                     + 1.0
                     + 2.0 * self.settings.agent.radius as f32;
-                let crowds =
-                    |other: &PropSite| other.distance_from(self.scenery.models[other.model].bounds, false)(at) < room;
+                let crowds = |(other, is_wall): &(PropSite, bool)| {
+                    let gap = other.distance_from(self.scenery.models[other.model].bounds, false)(at);
+                    // A tower is meant to stand on a wall.
+                    gap < room && !(*is_wall && gap < 0.5)
+                };
                 if length.is_none() && solid.iter().any(crowds) {
                     continue;
                 }
-                solid.push(site);
+                solid.push((site, length.is_some()));
             }
             sites.push(site);
         }

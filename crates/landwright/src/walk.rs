@@ -4,6 +4,7 @@
 //! first needs them, and kept. A route is sought between the tiles' regions, and then within them.
 
 mod check;
+mod crossings;
 mod floors;
 mod regions;
 mod route;
@@ -148,8 +149,7 @@ impl Walker {
         }
         let cells = ((reach / self.world.cell_size(0)).ceil() as i64).clamp(1, SIDE);
         self.measure(self.tiles_in(Rect::around(at, (cells + 1) as f64 * self.world.cell_size(0))));
-        let offsets = (-cells..=cells).flat_map(|z| (-cells..=cells).map(move |x| I64Vec2::new(x, z)));
-        let near = offsets.flat_map(|offset| self.footings(self.column_at(at) + offset));
+        let near = floors::square(self.column_at(at) - cells, 2 * cells + 1).flat_map(|column| self.footings(column));
         let gap = |footing: &Footing| self.position(*footing).distance(ground.position);
         let nearest = near.min_by(|a, b| gap(a).total_cmp(&gap(b)));
         let footing = nearest.filter(|footing| gap(footing) <= reach.max(1.5 * self.world.cell_size(0)));

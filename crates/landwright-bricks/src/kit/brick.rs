@@ -149,12 +149,20 @@ impl Footprint {
             let step = 2 * corner - 1;
             !self.covers(cell + step) && self.covers(cell + step * IVec2::X) && self.covers(cell + step * IVec2::Y)
         });
+        let corner = cell.as_vec2();
         move |point| {
-            let within = point - cell.as_vec2();
-            let fades = [within.y, 1.0 - within.y, within.x, 1.0 - within.x].map(|depth| smoothstep(depth / FADE));
-            let sides: f32 = (0..4).map(|side| if is_shut[side] { fades[side] } else { 1.0 }).product();
-            let notch = |corner: usize| 1.0 - (1.0 - fades[corner / 2]) * (1.0 - fades[2 + corner % 2]);
-            (0..4).filter(|corner| notches[*corner]).map(notch).fold(sides, |all, own| all * own)
+            let within = point - corner;
+            if within.min(1.0 - within).min_element() >= FADE {
+                return 1.0;
+            }
+            let fade = |depth: f32| smoothstep(depth * (1.0 / FADE));
+            let fades = [fade(within.y), fade(1.0 - within.y), fade(within.x), fade(1.0 - within.x)];
+            let mut shown = 1.0;
+            for index in 0..4 {
+                let notch = 1.0 - (1.0 - fades[index / 2]) * (1.0 - fades[2 + index % 2]);
+                shown *= if is_shut[index] { fades[index] } else { 1.0 } * if notches[index] { notch } else { 1.0 };
+            }
+            shown
         }
     }
 

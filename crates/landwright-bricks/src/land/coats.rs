@@ -7,7 +7,7 @@ use landwright_field::math::smoothstep;
 use landwright_field::{Band, Coat, MaterialId, PaintLayer, Pigment};
 
 use super::Survey;
-use super::tiers::{CliffNoises, Face, blend_faces, ratio};
+use super::tiers::{CliffNoises, Face, Tier, blend_faces, ratio};
 use crate::{SetPaint, Stroke};
 
 /// Ground near a cliff that is steeper than this shows its rock.
@@ -97,19 +97,24 @@ fn paint_strokes(Survey { frame, layout, weights, .. }: &Survey, fray: &[f32], c
 fn paint_cliffs(Survey { frame, tiers, ramps, .. }: &Survey, fray: &[f32], coats: &mut Vec<Coat>) {
     let Some(CliffNoises { lean, scree, .. }) = &tiers.noises else { return };
     let (grip, per_cell) = (&ramps.grip, 1.0 / frame.cell);
-    for (inside, Face { transition, cliff, share, .. }) in
-        tiers.list.iter().flat_map(|tier| tier.faces.iter().map(|face| (&tier.inside, face)))
-    {
-        let ([wall, foot, _], [front, back]) = (transition.materials, cliff.reach);
-        // Seen from above, the floor under an overhang and the lip over it are one place.
-        let is_before =
-            |inside: f32, lean: f32, fray: f32| smoothstep(0.5 + fray + (back * lean - inside) * per_cell / 0.02);
-        let piled = planewise!(share, inside, lean, scree, fray, grip =>
-            share * (1.0 - grip) * is_before(inside, lean, fray) * smoothstep((cliff.foot.at(inside) * scree * (1.0 + 0.6 * fray) - 0.07) / 0.07));
-        let bare = planewise!(share, inside, lean, fray, grip =>
-            share * (1.0 - grip) * is_before(inside, lean, fray) * smoothstep((inside - front * lean) * per_cell / 0.02));
-        let near = planewise!(share, inside => share * smoothstep((0.4 - inside.abs() * per_cell) / 0.1));
-        let steep = Some(Band::of_slopes(Some(WALL_DEGREES), None, 12.0));
-        coats.extend([coat(foot, piled), coat(wall, bare), Coat { uprightness: steep, ..coat(wall, near) }]);
+    for (index, Tier { inside, faces, .. }) in tiers.list.iter().enumerate() {
+        for Face { transition, cliff, share, .. } in faces {
+            // A cliff runs on under the tiers above it.
+            let share = tiers.list[index + 1..].iter().fold(
+                share.clone(),
+                |share, Tier { inside, .. }| planewise!(share, inside => share * smoothstep(-inside * per_cell / 0.04)),
+            );
+            let ([wall, foot, _], [front, back]) = (transition.materials, cliff.reach);
+            // Seen from above, the floor under an overhang and the lip over it are one place.
+            let before = planewise!(share, inside, lean, fray, grip =>
+                share * (1.0 - grip) * smoothstep(0.5 + fray + (back * lean - inside) * per_cell / 0.02));
+            let piled = planewise!(before, inside, scree, fray =>
+                before * smoothstep((cliff.foot.at(inside) * scree * (1.0 + 0.6 * fray) - 0.07) / 0.07));
+            let bare =
+                planewise!(before, inside, lean => before * smoothstep((inside - front * lean) * per_cell / 0.02));
+            let near = planewise!(share, inside => share * smoothstep((0.4 - inside.abs() * per_cell) / 0.1));
+            let steep = Some(Band::of_slopes(Some(WALL_DEGREES), None, 12.0));
+            coats.extend([coat(foot, piled), coat(wall, bare), Coat { uprightness: steep, ..coat(wall, near) }]);
+        }
     }
 }

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::Frame;
 use crate::cells::CORNERS;
-use crate::{Bricks, Cell, Edge, MAX_CELL};
+use crate::{Bricks, Cell, Edge, MAX_CELL, Pin};
 
 /// The cell of a column that is far from any ground.
 const VOID: Cell = IVec2::splat(-2 * MAX_CELL);
@@ -106,7 +106,7 @@ impl Layout {
         let mut bent = straight.clone();
         if bricks.settings.warp > 0.0 {
             let moved = |axis: u64, within: &[f32]| {
-                let noise = Noise { gain: 0.45, ..frame.noise(axis, 2.4, 3) }.grid(&frame.grid);
+                let noise = Noise { gain: 0.6, ..frame.noise(axis, 2.1, 3) }.grid(&frame.grid);
                 let strength = WARP[0] * bricks.settings.warp / WARP[1];
                 planewise!(within, noise, slack => {
                     // It eases off towards the limit.
@@ -128,33 +128,46 @@ impl Layout {
         Self { straight, bent, covered, freedom }
     }
 
-    /// Each pinned brick holds its corners, and shares those that it has with another.
+    /// Each pinned brick and ramp holds its corners, and shares those that it has with another.
     pub fn pads(&self, bricks: &Bricks) -> Vec<Pad> {
         let (mut pads, mut holds) = (BTreeMap::new(), vec![0.0; self.freedom.len()]);
+        let mut known = FxHashMap::default();
         for (run, cell) in self.straight.runs() {
             if self.freedom[run.clone()].iter().all(|freedom| *freedom == 1.0) {
                 continue;
             }
-            let mut shares = BTreeMap::new();
-            for (corner, offset) in CORNERS.into_iter().enumerate() {
-                let pins = CORNERS.map(|back| bricks.map.site(cell + offset - back).pin);
-                for pin in pins.iter().flatten() {
-                    let twice_middle = 2 * pin.at + pin.pose.size(bricks.kit.brick(pin.brick).footprint.size);
-                    let own = shares.entry(twice_middle.to_array()).or_insert([0.0; 4]);
-                    own[corner] += 1.0 / pins.iter().flatten().count() as f32;
-                }
-            }
-            for (twice_middle, shares) in shares {
-                self.straight.spread(run.clone(), shares, &mut holds);
-                pads.entry(twice_middle)
-                    .or_insert(Vec::new())
-                    .extend(run.clone().map(|column| (column, holds[column])));
+            for (anchor, shares) in &*known.entry(cell).or_insert_with(|| corner_holds(bricks, cell)) {
+                self.straight.spread(run.clone(), *shares, &mut holds);
+                pads.entry(*anchor).or_insert(Vec::new()).extend(run.clone().map(|column| (column, holds[column])));
             }
         }
         let pad =
-            |(twice_middle, holds): ([i32; 2], _)| Pad { anchor: bricks.position(twice_middle.into()) / 2.0, holds };
+            |(anchor, holds): (Anchor, _)| Pad { anchor: anchor.map(|at| bricks.position(at.into()) / 2.0), holds };
         pads.into_iter().map(pad).collect()
     }
+}
+
+/// A pad's anchor in half cells.
+type Anchor = Option<[i32; 2]>;
+
+/// The share of each of a cell's corners that each anchor holds. A pin goes before a ramp.
+fn corner_holds(bricks: &Bricks, cell: Cell) -> BTreeMap<Anchor, [f32; 4]> {
+    let mut shares = BTreeMap::new();
+    for (index, corner) in CORNERS.map(|offset| cell + offset).into_iter().enumerate() {
+        let pins = CORNERS.iter().filter_map(|offset| bricks.map.site(corner - offset).pin);
+        let middle = |pin: Pin| Some((2 * pin.at + pin.pose.size(bricks.kit.brick(pin.brick).footprint.size)).into());
+        let mut anchors: Vec<Anchor> = pins.map(middle).collect();
+        if anchors.is_empty() {
+            anchors.extend(Edge::around_corner(corner).into_iter().filter_map(|edge| bricks.ramp(edge)).map(|ramp| {
+                let is_free = ramp.sets.iter().all(|set| !bricks.kit.set(*set).is_anchored);
+                is_free.then(|| (ramp.ends[0] + ramp.ends[1]).into())
+            }));
+        }
+        for anchor in &anchors {
+            shares.entry(*anchor).or_insert([0.0; 4])[index] += 1.0 / anchors.len() as f32;
+        }
+    }
+    shares
 }
 
 /// Columns just beyond the rim are put on it, so that they continue the ground.

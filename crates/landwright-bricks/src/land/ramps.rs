@@ -36,7 +36,6 @@ impl Ramps {
                 };
                 let indices = ramp.sets.map(index_of);
                 let [lower, upper] = tiers.list.get_disjoint_mut(indices).expect("a ramp joins two tiers");
-                let [foot, head] = ramp.sets.map(|set| kit.set(set).height);
                 let tread =
                     ramps.treads.entry(kit.transition(ramp.sets).materials[2]).or_insert_with(|| frame.plane(0.0));
                 for column in run.clone() {
@@ -46,7 +45,7 @@ impl Ramps {
                         * smoothstep(along.min(1.0 - along) / 0.1);
                     let bank = BANK * (0.6 + 0.4 * noises.scree[column]);
                     let grip = hold * smoothstep(1.0 - (aside.abs() - ramp.width / 2.0) / bank);
-                    let height = mix(foot, head, climb(along));
+                    let height = ramp.height(kit, along);
                     for ground in [&mut lower.ground[column], &mut upper.ground[column]] {
                         *ground = mix(*ground, height, grip);
                     }
@@ -65,14 +64,6 @@ impl Ramps {
 /// north, south, west or east `side` of the place's cell.
 fn place_on(ramp: &RampSite, side: usize, within: Vec2) -> (f32, f32) {
     let (along, across) = if side < 2 { (within.x, within.y) } else { (within.y, within.x) };
-    let swing = 4.0 * along * (1.0 - along);
-    let aside = across - (side % 2) as f32 - ramp.position * swing * swing;
+    let aside = across - (side % 2) as f32 - ramp.swing(along);
     (if ramp.ends[0] == ramp.edge.corner { along } else { 1.0 - along }, aside)
-}
-
-/// From 0 to 1: straight, with a fifth at each end rounded off.
-fn climb(along: f32) -> f32 {
-    let from_end = along.min(1.0 - along);
-    let climbed = if from_end < 0.2 { from_end * from_end / 0.32 } else { (from_end - 0.1) / 0.8 };
-    if along < 0.5 { climbed } else { 1.0 - climbed }
 }

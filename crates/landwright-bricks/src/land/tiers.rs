@@ -66,7 +66,7 @@ pub struct CliffNoises {
 
 impl CliffNoises {
     fn new(frame: Frame) -> Self {
-        let [sway, mood, piles] = [(2, 0.6, 3), (3, 1.1, 1), (4, 0.42, 3)]
+        let [sway, mood, piles] = [(2, 0.7, 4), (3, 1.1, 1), (4, 0.42, 3)]
             .map(|(salt, cells, octaves)| frame.noise(salt, cells, octaves).grid(&frame.grid));
         let ridges = Noise { style: NoiseStyle::Ridged, ..frame.noise(5, 0.3, 3) }.grid(&frame.grid);
         let gullies = planewise!(ridges, mood => (ridges - 0.5) * min(max(1.0 - mood, 0.3), 1.5));
@@ -142,7 +142,7 @@ impl<'a> Tiers<'a> {
                 let (rough, freedom, push) =
                     (blend_faces(&faces, |face| face.transition.roughness), &layout.freedom, &weights.push);
                 inside = planewise!(inside, rough, sway, gullies, freedom, push =>
-                    inside + f32::from(inside.abs() < FAR) * (push + rough * cell * (0.085 * sway * freedom - 0.05 * gullies)));
+                    inside + f32::from(inside.abs() < FAR) * (push + rough * cell * (0.12 * sway * freedom - 0.05 * gullies)));
             }
             below = planewise!(below, share => below + share);
             let (ground, base) = (planewise!(base, lift => base + lift), planewise!(base, lift => base + lift));
@@ -177,7 +177,7 @@ impl<'a> Tiers<'a> {
                 tier.ground = planewise!(below, low, high, lower_share, upper_share, inside, scree =>
                     below + ratio(low, lower_share) * ratio(high, upper_share) * cliff.foot.at(inside) * scree * rise);
                 *ground = planewise!(ground, share, inside, sway =>
-                    ground + share * rise * (cliff.top.at(inside) + 0.14 * sway * smoothstep(1.0 - inside * fade)));
+                    ground + share * rise * (cliff.top.at(inside) + 0.2 * sway * smoothstep(1.0 - inside * fade)));
             }
         }
         let (mut ground_below, mut base_below, near) = (frame.plane(0.0), frame.plane(0.0), 1.0 / (0.15 * frame.cell));

@@ -28,7 +28,7 @@ pub fn stand(world: &World, relief: &mut Relief) {
                 let at = origin + rotation.rotate(Vec2::new(corner.x, corner.z)).as_dvec2() / grid.spacing;
                 DVec3::new(at.x, (base + SQUASH * corner.y).into(), at.y)
             });
-            pierce(triangle, [I64Vec2::ZERO, last], |pixel, height| {
+            pierce(triangle, last, |pixel, height| {
                 let index = index_of(pixel);
                 if height as f32 > relief.heights[index] {
                     (relief.heights[index], relief.colours[index]) = (height as f32, srgb_from_linear(*colour));

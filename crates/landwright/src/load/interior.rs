@@ -1,6 +1,6 @@
 //! A brick's surface: typed as a grid, or taken from a heightmap or a mesh.
 
-use glam::{DVec2, DVec3, I64Vec2};
+use glam::{DVec2, DVec3};
 use landwright_bricks::{Brick, BrickSolid, Form, Kit, Patch, Voxels};
 use landwright_field::VolumeBlend;
 use landwright_formats::{MeshFile, RawLayout};
@@ -80,7 +80,7 @@ fn from_mesh(mesh: &MeshFile, metres: DVec2, steps: i32) -> Result<(Patch, Optio
     for triangle in &mesh.triangles {
         let triangle = triangle.map(|corner| (corner.as_dvec3() - low) * scale - DVec3::new(0.001, 0.0, 0.001));
         let looks_up = (triangle[1] - triangle[0]).cross(triangle[2] - triangle[0]).y > 0.0;
-        pierce(triangle, [I64Vec2::ZERO, last.as_i64vec2()], |column, height| {
+        pierce(triangle, last.as_i64vec2(), |column, height| {
             crossings[column.y as usize * size[0] + column.x as usize].push(((height * cell) as f32, looks_up));
         });
     }

@@ -106,7 +106,7 @@ fn read_sets(loader: &mut Loader, folder: &str) -> Result<Vec<Set>, Error> {
 }
 
 fn set(loader: &mut Loader, root: &Table, stem: &str, earlier: &[Set]) -> Result<Set, Error> {
-    root.allow(&["name", "symbol", "height", "border", "material", "relief", "paint"])?;
+    root.allow(&["name", "symbol", "height", "anchored", "border", "material", "relief", "paint"])?;
     let name = root.text("name")?.unwrap_or(stem);
     if earlier.iter().any(|other| other.name.to_lowercase() == name.to_lowercase()) {
         return Err(root.error("name", format!("another set is also named `{name}`")));
@@ -125,6 +125,7 @@ fn set(loader: &mut Loader, root: &Table, stem: &str, earlier: &[Set]) -> Result
         symbol: symbol.transpose()?,
         height: root.required("height", |table, key| table.number(key, KIT_METRES))? as f32 + 0.0,
         border: if border.iter().all(|metres| *metres == 0.0) { Vec::new() } else { border },
+        is_anchored: root.flag("anchored")?.unwrap_or(false),
         material: material(root, "material", &loader.world.materials)?.unwrap_or(0),
         ..Set::default()
     };

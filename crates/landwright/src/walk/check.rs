@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use glam::{DVec2, I64Vec2, Vec3Swizzles};
-use landwright_bricks::{Axis, Bricks, RampSite, Standing};
-use landwright_field::Rect;
+use landwright_bricks::{Axis, Bricks, EditError, RampSite, Standing};
+use landwright_field::{Grid, Layer, Rect};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::floors::SIDES;
+use super::steps::Corridor;
 use super::tile::{Footing, Patch, grid_of};
 use super::{NoRoute, Walker};
 use crate::{Error, Place, RouteRule};
@@ -77,11 +78,28 @@ impl crate::World {
         });
         let ramps = self.bricks.iter().flat_map(|bricks| {
             bricks.ramps(bricks.cells_in(area)).into_iter().filter_map(|ramp| {
-                let refusal = bricks.check_ramp(&ramp).err()?;
+                let refusal = self.check_ramp(bricks, &ramp).err()?;
                 Some(finding(FindingKind::Ramp, bricks.middle(ramp.edge), |_| refusal.to_string()))
             })
         });
         faults.chain(ramps).collect()
+    }
+
+    /// Refuses a ramp that is too high, as the kit makes it or as later height layers tilt it.
+    pub(crate) fn check_ramp(&self, bricks: &Bricks, ramp: &RampSite) -> Result<(), EditError> {
+        let mut later = self.field.layers().iter().skip_while(|layer| !layer.is_land());
+        if !later.any(Layer::is_heights) {
+            return bricks.check_ramp(ramp, 1.0);
+        }
+        let heights = [0.2, 0.35, 0.5, 0.65, 0.8].map(|along| {
+            let (meant, spacing) = (bricks.on_ramp(ramp, along), bricks.settings().cell_size / 256.0);
+            let grid = Grid { spacing, min: (meant.xz() / spacing).round().as_i64vec2().into(), size: [1, 1] };
+            (meant.y, f64::from(self.field.ground(grid).heights[0]))
+        });
+        let stretches = heights.array_windows().map(|[from, to]| (to.1 - from.1) / (to.0 - from.0));
+        // This is measured, so it needs less of the margin that the kit's heights are given.
+        let stretch = stretches.fold(1.0, f64::max);
+        bricks.check_ramp(ramp, (stretch / 1.2).max(1.0)).or_else(|_| bricks.check_ramp(ramp, stretch))
     }
 }
 
@@ -91,8 +109,9 @@ impl Walker {
         let (world, mut findings) = (self.world.clone(), Vec::new());
         if let Some(bricks) = world.bricks() {
             let cliffs = Self { shuns_ramps: true, ..Self::new(&world) }.climbable_cliffs(bricks, area)?;
-            let ramps = bricks.ramps(bricks.cells_in(area)).into_iter().filter(|ramp| bricks.check_ramp(ramp).is_ok());
-            findings.extend(ramps.filter_map(|ramp| self.check_ramp(bricks, ramp)));
+            let ramps =
+                bricks.ramps(bricks.cells_in(area)).into_iter().filter(|ramp| world.check_ramp(bricks, ramp).is_ok());
+            findings.extend(ramps.filter_map(|ramp| self.walk_ramp(bricks, ramp)));
             findings.extend(cliffs);
             findings.extend(self.lost_villages(bricks, area)?);
         }
@@ -101,7 +120,7 @@ impl Walker {
     }
 
     /// The way must keep to the ramp's own strip, or the next ramp along could stand in for it.
-    fn check_ramp(&mut self, bricks: &Bricks, ramp: RampSite) -> Option<Finding> {
+    fn walk_ramp(&mut self, bricks: &Bricks, ramp: RampSite) -> Option<Finding> {
         let [foot, head] = ramp.ends.map(|corner| bricks.position(corner));
         let water = self.world.settings.water_level.unwrap_or(f64::MIN);
         // A ramp that leads into the water is walked from its first dry place.
@@ -112,13 +131,13 @@ impl Walker {
         let half_width = f64::from(ramp.position.abs() + ramp.width / 2.0 + 0.1) * bricks.settings().cell_size;
         let across = if ramp.edge.axis == Axis::East { DVec2::Y } else { DVec2::X } * half_width;
         let strip = Rect { min: foot.min(head) - across, max: foot.max(head) + across }.padded(LEEWAY);
-        let tiles: Vec<_> = self.tiles_in(strip).collect();
-        self.measure(tiles.iter().copied());
+        let (tiles, spacing) = (self.tiles_in(strip).collect(), self.world.cell_size(0));
         let [start, goal] =
             [dry, foot.lerp(head, 0.95)].map(|at| self.settle(on_ground(at), LEEWAY).map(|(_, footing)| footing));
-        let is_on_strip = |column: I64Vec2| strip.holds(column.as_dvec2() * self.world.cell_size(0));
+        let is_on_strip = |column: I64Vec2| strip.holds(column.as_dvec2() * spacing);
+        let corridor = Corridor::new(self, tiles);
         let cause = match (start, goal) {
-            (Ok(start), Ok(goal)) if self.shortest_steps(start, goal, &tiles, is_on_strip).is_some() => return None,
+            (Ok(start), Ok(goal)) if corridor.way(start, goal, is_on_strip).is_some() => return None,
             (Ok(_), Ok(_)) => "part of it is too steep, too narrow or blocked".into(),
             (Err(cause), _) => format!("at its foot {cause}"),
             (_, Err(cause)) => format!("at its head {cause}"),
@@ -199,7 +218,7 @@ impl Walker {
         }
         let causes: Vec<_> = if let Ok(spawn) = self.world.find_marker(SPAWN) {
             let start = self.settle(spawn, LEEWAY).map_err(|cause| format!("at the marker `{SPAWN}` {cause}"));
-            let mut cause = |goal: Result<(_, Footing), &str>| match self.corridor(start.clone()?.1, goal?.1) {
+            let mut cause = |goal: Result<(_, Footing), &str>| match self.tiles_between(start.clone()?.1, goal?.1) {
                 Err(limit @ NoRoute::Limit(_)) => Err(limit.to_string()),
                 Err(_) => Err(format!("no route leads to it from the marker `{SPAWN}`")),
                 Ok(_) => Ok(()),

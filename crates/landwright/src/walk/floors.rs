@@ -1,12 +1,9 @@
-//! From triangles to the floors that the agent can stand on.
+//! The floors that the agent can stand on.
 
-use glam::{DVec3, I64Vec2, Vec3};
-use landwright_field::Grid;
-use landwright_mesh::MAX_BLOCK_SIDE;
+use glam::I64Vec2;
 
+use super::crossings::{Crossing, Face, crossings};
 use crate::World;
-use crate::chunks::Workbench;
-use crate::pierce::pierce;
 
 /// Ground that faces up, over one column.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,15 +31,6 @@ pub struct Floors {
     starts: Vec<u32>,
     /// Highest first in each column.
     pub list: Vec<Floor>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Face {
-    /// A steep triangle passes within a hair of the column.
-    NearSteep,
-    Gentle,
-    Steep,
-    Roof,
 }
 
 /// How the agent gets from one floor to the next.
@@ -77,10 +65,11 @@ impl Floors {
         let rings = (agent.radius / spacing - 0.5).ceil().max(0.0) as i64;
         let has_steps = agent.step > libm::tan(agent.slope.min(89.9).to_radians()) * spacing;
         let margin = rings + if has_steps { 2 } else { 0 };
-        let mut floors = Self::from_crossings(world, first - margin, side + 2 * margin);
-        floors = floors.kept(|column, floor| {
-            floor.region == GENTLE || has_steps && floors.is_step(column, floor, agent.step as f32)
-        });
+        let mut floors = Self::from_crossings(world, first - margin, side + 2 * margin, has_steps);
+        if has_steps {
+            floors =
+                floors.kept(|column, floor| floor.region == GENTLE || floors.is_step(column, floor, agent.step as f32));
+        }
         for ring in 0..rings {
             let corners = [I64Vec2::ONE, I64Vec2::NEG_ONE, I64Vec2::new(1, -1), I64Vec2::new(-1, 1)];
             // Sides alone would wear away a diamond, and corners every time a square.
@@ -144,27 +133,26 @@ impl Floors {
         [I64Vec2::X, I64Vec2::Y].iter().any(is_low)
     }
 
-    fn from_crossings(world: &World, first: I64Vec2, side: i64) -> Self {
+    fn from_crossings(world: &World, first: I64Vec2, side: i64, keeps_steep: bool) -> Self {
         let (agent, spacing) = (world.settings.agent, world.cell_size(0));
         let water = world.settings.water_level.map_or(f32::MIN, |level| level as f32);
-        let mut crossings = crossings(world, first, side);
-        crossings.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)).then(a.2.cmp(&b.2)));
-        let (mut starts, mut list) = (Vec::with_capacity((side * side + 1) as usize), Vec::new());
-        for column in crossings.chunk_by(|a, b| a.0 == b.0) {
+        let crossings = crossings(world, first, side);
+        let (mut starts, mut list) =
+            (Vec::with_capacity((side * side + 1) as usize), Vec::with_capacity(crossings.len()));
+        for column in crossings.chunk_by(|a, b| a.column == b.column) {
             let (start, mut roof) = (list.len(), None);
-            starts.resize(column[0].0 as usize + 1, start as u32);
-            for &(_, height, face) in column.iter().filter(|crossing| crossing.2 != Face::NearSteep) {
+            starts.resize(column[0].column as usize + 1, start as u32);
+            for &Crossing { height, face, .. } in column.iter().filter(|crossing| crossing.face != Face::NearSteep) {
                 let room = roof.replace(height).map(|roof| roof - height);
                 if face != Face::Roof && height >= water && room.is_none_or(|room| f64::from(room) >= agent.height) {
-                    let is_near = |other: &(u32, f32, Face)| {
-                        other.2 == Face::NearSteep && (other.1 - height).abs() < 0.5 * spacing as f32
+                    let is_near = |other: &Crossing| {
+                        other.face == Face::NearSteep && (other.height - height).abs() < 0.5 * spacing as f32
                     };
+                    let is_gentle = face == Face::Gentle && !column.iter().any(is_near);
                     let room = room.map_or(Floor::OPEN_SKY, |room| ((100.0 * room) as u16).min(Floor::OPEN_SKY - 1));
-                    list.push(Floor {
-                        height,
-                        room,
-                        region: u16::from(face == Face::Gentle && !column.iter().any(is_near)),
-                    });
+                    if is_gentle || keeps_steep {
+                        list.push(Floor { height, room, region: u16::from(is_gentle) });
+                    }
                 }
             }
             list.truncate(start + MAX_FLOORS);
@@ -174,51 +162,6 @@ impl Floors {
     }
 }
 
-fn square(first: I64Vec2, side: i64) -> impl Iterator<Item = I64Vec2> {
+pub fn square(first: I64Vec2, side: i64) -> impl Iterator<Item = I64Vec2> {
     (0..side).flat_map(move |z| (0..side).map(move |x| first + I64Vec2::new(x, z)))
-}
-
-/// Each column's index in the square, with each height at which it crosses the ground.
-fn crossings(world: &World, first: I64Vec2, side: i64) -> Vec<(u32, f32, Face)> {
-    const PIECE: i64 = MAX_BLOCK_SIDE as i64 - 2;
-    // A column runs through the diagonal of its quad, and the steeper half must decide.
-    const HAIR: DVec3 = DVec3::new(0.02, 0.0, 0.007);
-    let spacing = world.cell_size(0);
-    let whole = Grid { spacing, min: first.into(), size: [side as usize; 2] };
-    let stray = world.field.stray_cells(whole.rect(), spacing) as i64;
-    let least_upright = libm::cos(world.steepest_walkable().to_radians());
-    let (mut crossings, bounds) = (Vec::with_capacity(whole.count()), [I64Vec2::ZERO, I64Vec2::splat(side - 1)]);
-    for piece in square(I64Vec2::ZERO, (side + 2 * stray - 1) / PIECE + 1) {
-        let size = (side + 2 * stray - piece * PIECE).min(I64Vec2::splat(PIECE)) + 2;
-        let grid = Grid { spacing, min: (first - stray - 1 + piece * PIECE).into(), size: size.as_usizevec2().into() };
-        let columns = world.field.columns(grid);
-        for block in columns.surface_blocks() {
-            let origin =
-                DVec3::new((grid.min[0] - first.x) as f64, block.bottom as f64, (grid.min[1] - first.y) as f64);
-            Workbench::with(|bench| {
-                bench.mesh(world, &columns, block);
-                for triangle in &bench.mesh.triangles {
-                    let corner =
-                        |corner: usize| origin + Vec3::from(bench.mesh.positions[triangle[corner] as usize]).as_dvec3();
-                    let triangle = [corner(0), corner(1), corner(2)];
-                    let normal = (triangle[1] - triangle[0]).cross(triangle[2] - triangle[0]);
-                    let face = match normal.y {
-                        ..=0.0 => Face::Roof,
-                        y if y * y < least_upright * least_upright * normal.length_squared() => Face::Steep,
-                        _ => Face::Gentle,
-                    };
-                    let mut record = |shift: DVec3, face| {
-                        pierce([triangle[0] + shift, triangle[1] + shift, triangle[2] + shift], bounds, |column, y| {
-                            crossings.push(((column.y * side + column.x) as u32, (y * spacing) as f32, face));
-                        });
-                    };
-                    record(DVec3::ZERO, face);
-                    if face == Face::Steep {
-                        [HAIR, -HAIR].into_iter().for_each(|shift| record(shift, Face::NearSteep));
-                    }
-                }
-            });
-        }
-    }
-    crossings
 }

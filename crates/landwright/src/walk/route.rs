@@ -7,7 +7,8 @@ use glam::{DVec3, I64Vec2};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Walker;
-use super::floors::SIDES;
+use super::floors::{SIDES, square};
+use super::steps::Corridor;
 use super::tile::{Footing, Patch};
 use crate::Place;
 
@@ -15,8 +16,8 @@ use crate::Place;
 const HASTE: f64 = 1.25;
 /// How far from a given place the agent may start or stop, in metres.
 const SNAP: f64 = 2.0;
-/// How many of the next patches in line have their neighbours measured together, on all threads.
-const LOOKAHEAD: usize = 12;
+/// When a tile must be measured, this many for each thread are, from around the next patches in line.
+const BATCH: usize = 5;
 
 /// A way that the agent can walk.
 #[derive(Clone, Debug, PartialEq)]
@@ -73,12 +74,9 @@ impl Walker {
         let mut settle =
             |end, place| self.settle(place, SNAP).map_err(|cause| NoRoute::NoFooting { end, place, cause });
         let ((first, start), (last, goal)) = (settle("start", from)?, settle("goal", to)?);
-        let around = (0..9).map(|index| I64Vec2::new(index % 3 - 1, index / 3 - 1));
-        let corridor = self.corridor(start, goal)?;
-        let tiles: Vec<_> = corridor.iter().flat_map(|tile| around.clone().map(move |step| tile + step)).collect();
-        self.measure(tiles.iter().copied());
-        let steps = self.shortest_steps(start, goal, &tiles, |_| true).expect("the corridor joins them");
-        let mut points: Vec<_> = self.straighten(&steps).into_iter().map(|footing| self.position(footing)).collect();
+        let tiles = self.tiles_between(start, goal)?.into_iter().flat_map(|tile| square(tile - 1, 3)).collect();
+        let way = Corridor::new(self, tiles).way(start, goal, |_| true).expect("their patches are joined");
+        let mut points: Vec<_> = way.into_iter().map(|footing| self.position(footing)).collect();
         // An end that is next to its footing is kept as it was given.
         let is_beside = |end: DVec3, footing| end.distance(self.position(footing)) <= 1.1 * self.world.cell_size(0);
         points.splice(0..0, is_beside(first, start).then_some(first));
@@ -88,7 +86,7 @@ impl Walker {
     }
 
     /// The tiles along a way between two footings, by A* over their patches.
-    pub(super) fn corridor(&mut self, start: Footing, goal: Footing) -> Result<Vec<I64Vec2>, NoRoute> {
+    pub(super) fn tiles_between(&mut self, start: Footing, goal: Footing) -> Result<Vec<I64Vec2>, NoRoute> {
         let distance = |a: I64Vec2, b: I64Vec2| (a - b).as_dvec2().length();
         let mut arrivals = FxHashMap::default();
         arrivals.insert(start.patch(), Arrival { at: start.column, cells: 0.0, from: None, is_done: false });
@@ -145,7 +143,7 @@ impl Walker {
         };
         let mut wanted = unknown(patch);
         if !wanted.is_empty() && rayon::current_num_threads() > 1 {
-            wanted.extend(next_in_line.take(LOOKAHEAD).flat_map(unknown));
+            wanted.extend(next_in_line.take(256).flat_map(unknown).take(BATCH * rayon::current_num_threads()));
         }
         self.measure(wanted);
         let exits = (0..4).flat_map(|side| self.exits(patch.0, side));

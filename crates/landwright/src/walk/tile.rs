@@ -127,12 +127,6 @@ impl Walker {
         Stride { climb: self.climb, height: self.world.settings.agent.height as f32 }
     }
 
-    /// The footings one column north, south, west or east that the agent can step to.
-    #[inline]
-    pub(super) fn steps_from(&self, from: Footing, side: I64Vec2) -> impl Iterator<Item = Footing> {
-        self.footings(from.column + side).filter(move |next| self.stride().joins(from.floor, next.floor))
-    }
-
     /// Each step from a tile into the measured tile on one side of it.
     pub(super) fn exits(&self, index: I64Vec2, side: usize) -> impl Iterator<Item = (Footing, Footing)> {
         let (stride, beyond) = (self.stride(), self.tiles.get(&(index + SIDES[side])));
