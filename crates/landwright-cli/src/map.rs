@@ -52,6 +52,9 @@ pub fn run(Map { area, output, size, walk }: Map, overrides: &[Override], out: &
     map.stage(&output)?.publish()?;
     let [width, height] = map.size();
     say(format_args!("drew {width} × {height} pixels of {} each, north up", words::length(map.metres_per_pixel())));
+    if tiles.reused() > 0 {
+        say(format_args!("{} of {} tiles were cached", tiles.reused(), tiles.reused() + tiles.sampled()));
+    }
     Ok(writeln!(out, "{}", output.display())?)
 }
 

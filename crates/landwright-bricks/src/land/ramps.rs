@@ -43,15 +43,14 @@ impl Ramps {
                     // It lets go before it reaches a third tier, whose cliff must stay whole.
                     let hold = smoothstep((lower.share[column] + upper.share[column] - 0.72) / 0.18)
                         * smoothstep(along.min(1.0 - along) / 0.1);
-                    let bank = BANK * (0.6 + 0.4 * noises.scree[column]);
+                    let bank = BANK * (1.0 + 0.5 * noises.gullies[column]);
                     let grip = hold * smoothstep(1.0 - (aside.abs() - ramp.width / 2.0) / bank);
                     let height = ramp.height(kit, along);
                     for ground in [&mut lower.ground[column], &mut upper.ground[column]] {
                         *ground = mix(*ground, height, grip);
                     }
                     ramps.grip[column] = ramps.grip[column].max(grip);
-                    let edge = (0.2 + 0.08 * noises.scree[column]) * ramp.width
-                        - (aside + 0.1 * ramp.width * noises.sway[column]).abs();
+                    let edge = 0.26 * ramp.width - (aside + 0.2 * ramp.width * noises.gullies[column]).abs();
                     tread[column] = tread[column].max(hold * smoothstep(edge / (0.16 * ramp.width) + 0.5));
                 }
             }

@@ -53,27 +53,29 @@ pub struct Face<'a> {
     pub share: Vec<f32>,
 }
 
-/// What makes no two stretches of cliff alike. Each is about 1 on average, or else 0.
+/// What makes no two stretches of cliff alike. All but the gullies fade out over pinned bricks and ramps.
 pub struct CliffNoises {
-    /// Bays and headlands.
-    pub sway: Vec<f32>,
-    gullies: Vec<f32>,
-    /// How much the wall leans and overhangs.
+    /// Bays and headlands, around 0.
+    sway: Vec<f32>,
+    /// Around 0.
+    pub gullies: Vec<f32>,
+    /// How much the wall leans and overhangs, around 1.
     pub lean: Vec<f32>,
-    /// How high the scree is piled.
+    /// How high the scree is piled, around 1.
     pub scree: Vec<f32>,
 }
 
 impl CliffNoises {
-    fn new(frame: Frame) -> Self {
+    fn new(frame: Frame, freedom: &[f32]) -> Self {
         let [sway, mood, piles] = [(2, 0.7, 4), (3, 1.1, 1), (4, 0.42, 3)]
             .map(|(salt, cells, octaves)| frame.noise(salt, cells, octaves).grid(&frame.grid));
         let ridges = Noise { style: NoiseStyle::Ridged, ..frame.noise(5, 0.3, 3) }.grid(&frame.grid);
         let gullies = planewise!(ridges, mood => (ridges - 0.5) * min(max(1.0 - mood, 0.3), 1.5));
-        let lean = planewise!(mood => min(max(1.0 + 0.9 * mood, 0.4), 1.6));
+        let lean = planewise!(mood, freedom => 1.0 + freedom * min(max(0.9 * mood, -0.6), 0.6));
         // Scree fans out below the gullies.
-        let scree = planewise!(piles, gullies => min(max(1.0 + 1.1 * piles + 0.4 * gullies, 0.15), 1.8));
-        Self { sway, gullies, lean, scree }
+        let scree =
+            planewise!(piles, gullies, freedom => 1.0 + min(max(1.1 * piles * freedom + 0.4 * gullies, -0.85), 0.8));
+        Self { sway: planewise!(sway, freedom => sway * freedom), gullies, lean, scree }
     }
 }
 
@@ -101,10 +103,17 @@ pub fn heights_of(frame: Frame, layout: &Layout, weights: &Weights, set: SetId) 
     }
     if !set.border.is_empty() {
         let border = Patch::new([set.border.len(), 2], &set.border.repeat(2));
-        // Each edge's profile dies away towards the middle.
-        let part = |along: f32, across: f32| border.at(Vec2::new(along, 0.0)) * smoothstep((2.0 * across - 1.0).abs());
+        let along = |share: &f32| border.at(Vec2::new(*share, 0.0));
+        // Each edge's profile runs straight across. Where two cross, they are no deeper than one.
+        let extreme = set
+            .border
+            .iter()
+            .copied()
+            .max_by(|a, b| a.abs().total_cmp(&b.abs()))
+            .filter(|own| *own != 0.0)
+            .unwrap_or(1.0);
         for ((height, u), v) in heights.iter_mut().zip(&layout.bent.u).zip(&layout.bent.v) {
-            *height += part(*u, *v) + part(*v, *u);
+            *height += along(u) + along(v) - along(u) * along(v) / extreme;
         }
     }
     heights
@@ -115,7 +124,8 @@ impl<'a> Tiers<'a> {
         let kit = &*frame.bricks.kit;
         let sets: Vec<_> = weights.by_set.keys().copied().collect();
         let groups: Vec<_> = sets.chunk_by(|a, b| kit.tier(*a) == kit.tier(*b)).collect();
-        let mut tiers = Self { list: Vec::new(), noises: (groups.len() > 1).then(|| CliffNoises::new(frame)) };
+        let mut tiers =
+            Self { list: Vec::new(), noises: (groups.len() > 1).then(|| CliffNoises::new(frame, &layout.freedom)) };
         let mut below = frame.plane(0.0);
         for group in groups {
             let (share, base) = blend_sets(frame, layout, weights, group);
@@ -139,10 +149,9 @@ impl<'a> Tiers<'a> {
             let (cell, lift) = (frame.cell, &weights.lift);
             let mut inside = planewise!(share, below => if below > 0.0 { distance(share, below, cell) } else if share > 0.0 { FAR } else { -FAR });
             if let Some(CliffNoises { sway, gullies, .. }) = tiers.noises.as_ref().filter(|_| !faces.is_empty()) {
-                let (rough, freedom, push) =
-                    (blend_faces(&faces, |face| face.transition.roughness), &layout.freedom, &weights.push);
-                inside = planewise!(inside, rough, sway, gullies, freedom, push =>
-                    inside + f32::from(inside.abs() < FAR) * (push + rough * cell * (0.12 * sway * freedom - 0.05 * gullies)));
+                let (rough, push) = (blend_faces(&faces, |face| face.transition.roughness), &weights.push);
+                inside = planewise!(inside, rough, sway, gullies, push =>
+                    inside + f32::from(inside.abs() < FAR) * (push + rough * cell * (0.12 * sway - 0.05 * gullies)));
             }
             below = planewise!(below, share => below + share);
             let (ground, base) = (planewise!(base, lift => base + lift), planewise!(base, lift => base + lift));
@@ -168,16 +177,16 @@ impl<'a> Tiers<'a> {
             else {
                 continue;
             };
-            for Face { cliff, sets, rise, share, .. } in &*faces {
+            for Face { transition, cliff, sets, rise, share } in &*faces {
                 let number = frame.bricks.kit.tier(sets[0]);
                 let tier = lower.iter_mut().find(|tier| tier.number == number).expect("its set has a share");
                 let ([low, high], lower_share, below) =
                     (sets.map(|set| &weights.by_set[&set]), &tier.share, &tier.ground);
-                let (rise, fade) = (*rise, 1.0 / (0.45 * frame.cell));
+                let (rise, crest, fade) = (*rise, 0.2 * transition.roughness, 1.0 / (0.45 * frame.cell));
                 tier.ground = planewise!(below, low, high, lower_share, upper_share, inside, scree =>
                     below + ratio(low, lower_share) * ratio(high, upper_share) * cliff.foot.at(inside) * scree * rise);
                 *ground = planewise!(ground, share, inside, sway =>
-                    ground + share * rise * (cliff.top.at(inside) + 0.2 * sway * smoothstep(1.0 - inside * fade)));
+                    ground + share * rise * (cliff.top.at(inside) + crest * sway * smoothstep(1.0 - inside * fade)));
             }
         }
         let (mut ground_below, mut base_below, near) = (frame.plane(0.0), frame.plane(0.0), 1.0 / (0.15 * frame.cell));

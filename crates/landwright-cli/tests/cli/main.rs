@@ -1,7 +1,9 @@
 //! The real program, run as a user runs it.
 
+mod bricks;
 mod build;
 mod import;
+mod ligo;
 mod outside;
 mod refusals;
 mod usage;
@@ -48,7 +50,11 @@ impl Desk {
 
     fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_landwright"));
-        command.args(line.split(' ')).current_dir(self.0.path());
+        // A tilde stands for a space within an argument.
+        command
+            .args(line.split(' ').map(|argument| argument.replace('~', " ")))
+            .current_dir(self.0.path())
+            .env("XDG_CACHE_HOME", self.path(".cache"));
         command
     }
 

@@ -36,7 +36,8 @@ impl Lighting {
         let scale = exaggeration / relief.grid.spacing as f32;
         let heights: Vec<_> = relief.heights.iter().map(|height| max(water_level, *height) * scale).collect();
         let width = relief.grid.size[0];
-        let (sunlit, hollowness) = rayon::join(|| cast_shadows(&heights, width), || find_hollows(&heights, width));
+        let (sunlit, hollowness) =
+            rayon::join(|| cast_shadows(&heights, width, SHADOW_FALL * exaggeration), || find_hollows(&heights, width));
         Self { exaggeration, sunlit, hollowness }
     }
 
@@ -55,7 +56,7 @@ impl Lighting {
 }
 
 /// Carries the top of the shadow from each row to the next, one pixel south-east.
-fn cast_shadows(heights: &[f32], width: usize) -> Vec<f32> {
+fn cast_shadows(heights: &[f32], width: usize, fall: f32) -> Vec<f32> {
     const PENUMBRA: f32 = 2.5;
     let mut shadow = vec![f32::NEG_INFINITY; width];
     let mut sunlit = Vec::with_capacity(heights.len());
@@ -63,8 +64,8 @@ fn cast_shadows(heights: &[f32], width: usize) -> Vec<f32> {
         shadow.rotate_right(1);
         shadow[0] = f32::NEG_INFINITY;
         sunlit.extend(shadow.iter_mut().zip(row).map(|(top, height)| {
-            let under = *top - SHADOW_FALL - height;
-            *top = max(*height, *top - SHADOW_FALL);
+            let under = *top - fall - height;
+            *top = max(*height, *top - fall);
             1.0 - smoothstep(under / PENUMBRA)
         }));
     }

@@ -36,6 +36,11 @@ impl MapTiles {
         self.sampled
     }
 
+    /// How many it took from the one before.
+    pub fn reused(&self) -> usize {
+        self.by_key.len() - self.sampled
+    }
+
     /// Reads what [`MapTiles::stage`] wrote on this machine.
     pub fn read(path: &Path) -> io::Result<Self> {
         let bytes = std::fs::read(path)?;

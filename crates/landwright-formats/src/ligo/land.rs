@@ -21,7 +21,7 @@ pub struct Land {
     pub cells: Vec<LandCell>,
 }
 
-/// One cell. Its corners are the editor's working notes, and may be missing or stale.
+/// One cell. Its corners and cuts are the editor's working notes, and may be missing or stale.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LandCell {
     /// Its brick, whose name may be blank, or `None` if it is unused.
@@ -34,6 +34,8 @@ pub struct LandCell {
     pub flip: bool,
     /// The materials on its NW, NE, SW and SE corners.
     pub corners: [Option<String>; 4],
+    /// On its north, south, west and east edges: 0, or thirds from the west or the south end.
+    pub cuts: [u8; 4],
 }
 
 impl Land {
@@ -80,14 +82,14 @@ impl LandCell {
         let name = used(stream.string("NAME")?);
         let mut byte = |name, most| stream.whole::<1>(name, 0..=most).map(|byte| byte as u8);
         let (part, turn, flip) = ([byte("X", 254)?, byte("Y", 254)?], byte("ROT", 3)?, byte("FLIP", 1)? == 1);
-        let mut corners = [const { None }; 4];
-        for corner in [2, 3, 0, 1] {
+        let (mut corners, mut cuts) = ([const { None }; 4], [0; 4]);
+        for (corner, cut) in [2, 3, 0, 1].into_iter().zip(&mut cuts) {
             corners[corner] = used(stream.string("MAT_NAMES")?).filter(|name| !name.is_empty());
-            stream.whole::<1>("CUR_EDGES", 0..=255)?;
+            *cut = stream.whole::<1>("CUR_EDGES", 0..=255)? as u8;
         }
         for name in ["LOW", "HIGH"].into_iter().filter(|_| version > 0) {
             stream.whole::<4>(name, i64::MIN..=i64::MAX)?;
         }
-        Ok(Self { name, part, turn, flip, corners })
+        Ok(Self { name, part, turn, flip, corners, cuts })
     }
 }

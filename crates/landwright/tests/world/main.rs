@@ -1,11 +1,15 @@
 //! Worlds as a game uses them.
 
+mod bricks;
 mod loading;
 mod meshes;
 mod queries;
+mod scenery;
 mod sharp;
+mod walking;
 
-use landwright::{DVec3, Draft, Rect, Region, World};
+use landwright::bricks::{Brush, Command};
+use landwright::{DVec3, Draft, Editor, Example, Override, Place, Rect, Region, World};
 use proptest::test_runner::{Config, RngSeed};
 use rayon::prelude::*;
 
@@ -15,6 +19,24 @@ fn seeded(cases: u32) -> Config {
 
 fn world(text: &str) -> World {
     Draft::from_toml(&format!("format = 1\n{text}")).open(&[]).unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// The starter kit, painted plain, with some overrides.
+fn flat(overrides: &[&str]) -> Editor {
+    let overrides: Vec<Override> = overrides.iter().map(|text| text.parse().unwrap()).collect();
+    Editor::new(Example::Flat.draft().open(&overrides).unwrap()).unwrap()
+}
+
+fn paint(set: &str, cells: [i32; 4], passable: bool) -> Command {
+    Command::Paint { set: set.into(), cells, brush: Brush::default(), passable, rings: false }
+}
+
+fn place(brick: &str, at: [i32; 2], turn: i32, flip: bool) -> Command {
+    Command::Place { brick: brick.into(), at, turn, flip }
+}
+
+fn at(numbers: &[f64]) -> Place {
+    Place::from_numbers(numbers).unwrap()
 }
 
 fn triangles(world: &World, area: Rect, level: u32) -> Vec<[DVec3; 3]> {
