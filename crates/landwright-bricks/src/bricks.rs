@@ -6,8 +6,9 @@ use glam::DVec2;
 use landwright_field::Rect;
 use landwright_field::math::derive_seed;
 
+use crate::cells::CORNERS;
 use crate::edit::REACH;
-use crate::{Axis, Cell, CellRect, Cut, Edge, Kit, MAX_CELL, Map, Pin};
+use crate::{Axis, Brick, Cell, CellRect, Cut, Edge, Kit, MAX_CELL, Map, Pin, SetId};
 
 /// How a world uses its kit.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,6 +21,8 @@ pub struct Settings {
     pub warp: f32,
     /// The steepest ground that the agent walks, in degrees.
     pub agent_slope: f64,
+    /// The narrowest ramp that the agent fits on, in metres.
+    pub least_ramp_width: f32,
 }
 
 /// A land of bricks. Cloning takes a cheap snapshot.
@@ -111,6 +114,17 @@ impl Bricks {
     pub fn cells_of(&self, pin: Pin) -> impl Iterator<Item = Cell> {
         let footprint = &self.kit.brick(pin.brick).footprint;
         footprint.cells().map(move |cell| pin.at + pin.pose.place_cell(cell, footprint.size))
+    }
+
+    /// The corners of a pinned brick's cells, with the sets that it gives them.
+    pub(crate) fn corners_of(&self, pin: Pin) -> impl Iterator<Item = (Cell, SetId)> {
+        let Brick { footprint, corners, .. } = self.kit.brick(pin.brick);
+        footprint.cells().flat_map(|cell| CORNERS.map(|corner| cell + corner)).map(move |own| {
+            (
+                pin.at + pin.pose.place_corner(own, footprint.size),
+                corners[(own.y * (footprint.size.x + 1) + own.x) as usize],
+            )
+        })
     }
 
     /// The cut on an edge, which means something only if its corners differ.

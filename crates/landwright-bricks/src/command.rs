@@ -2,14 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{CellRect, Cut, Edge, MAX_CELL, Pin, RampSite, SelectorError};
+use crate::{Brush, CellRect, Cut, Edge, MAX_CELL, Pin, RampSite, SelectorError};
 
 /// The most cells that one command may cover.
 pub const MAX_STROKE_CELLS: u64 = 4096 * 4096;
 
 /// One change. Places are `[column, row]`, and sets and bricks go by name.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "command", rename_all = "lowercase", deny_unknown_fields)]
+#[serde(tag = "command", rename_all = "lowercase", deny_unknown_fields, expecting = "an object with a `command`")]
 pub enum Command {
     /// Gives a set to every corner of some cells.
     Paint {
@@ -74,41 +74,15 @@ pub enum Command {
     Ramp {
         /// The corners at its ends.
         edge: [i32; 4],
-        /// `None` restores the cliff.
+        /// `None` restores the cliff. Left out of JSON, it is the default ramp.
+        #[serde(default = "Ramp::wanted")]
         ramp: Option<Ramp>,
     },
 }
 
-/// How painted cells get their bricks. Cells that later change their set fall back on the default.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Brush {
-    /// A [`Selector`](crate::Selector); the default is `generic`.
-    pub filter: Option<String>,
-    /// How one of its bricks is chosen.
-    pub pick: Pick,
-    /// Quarter turns anticlockwise, or `None` for any.
-    pub turn: Option<u8>,
-    /// Whether bricks are mirrored, or `None` for either.
-    pub flip: Option<bool>,
-}
-
-/// How a cell's brick is chosen from several.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Pick {
-    /// By weight, and unlike its neighbours where that is possible.
-    #[default]
-    Random,
-    /// Each in turn along the row.
-    Cycle,
-    /// Always the one with this name.
-    Fixed(String),
-}
-
 /// A way up a cliff.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default, deny_unknown_fields, expecting = "a ramp such as {\"width\": 12}")]
 pub struct Ramp {
     /// How far east or south of its edge it crosses the cliff, in cells; `None` is near the edge.
     pub position: Option<f32>,
@@ -121,6 +95,10 @@ impl Ramp {
     pub const MAX_POSITION: f32 = 0.3;
     /// The widest that a ramp can be, in cells.
     pub const MAX_WIDTH: f32 = 0.6;
+
+    fn wanted() -> Option<Self> {
+        Some(Self::default())
+    }
 }
 
 /// What a command did.
@@ -132,6 +110,8 @@ pub struct Edit {
     pub unpinned: Vec<Pin>,
     /// The ramps that it asked for.
     pub ramps: Vec<RampSite>,
+    /// The edges that lost their ramps, since it moved their cliffs or made those too high.
+    pub shut: Vec<Edge>,
 }
 
 /// Why a command was refused. It has then changed nothing.

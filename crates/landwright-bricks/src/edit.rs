@@ -1,46 +1,22 @@
 //! Carrying out commands.
 //!
 //! A stroke writes to its own corners and cells, and otherwise only clears what it makes untrue.
-//! Strokes that share no corner therefore give the same map in any order.
+//! Strokes that share no corner therefore give the same map in any order in which all are accepted.
 
 use std::sync::Arc;
 
-use glam::IVec2;
 use landwright_formats::text::excerpt;
 use rustc_hash::FxHashSet;
 
 use crate::cells::{CORNERS, SIDES};
 use crate::{
-    Bricks, Brush, Cell, CellRect, Command, CompiledBrush, Edge, EdgeChoice, Edit, EditError, Kit, MAX_CELL,
-    MAX_STROKE_CELLS, Map, Pick, Pin, Pose, Ramp, Selector, SetId, Site,
+    Bricks, Brush, Cell, CellRect, Command, Edge, EdgeChoice, Edit, EditError, MAX_CELL, MAX_STROKE_CELLS, Map, Pick,
+    Pin, Pose, Ramp, SetId, Site,
 };
 
 /// How many cells from a changed corner the land can change: two by inland relief, one to the
 /// cells around that, and one by the warp.
 pub(crate) const REACH: i32 = 4;
-
-impl Brush {
-    /// Finds the bricks that it can lay.
-    pub fn compile(&self, kit: &Kit) -> Result<CompiledBrush, EditError> {
-        let mut ids = match &self.filter {
-            Some(filter) => Selector::parse(filter, kit)?.matches(kit),
-            None => Vec::new(),
-        };
-        if let Pick::Fixed(name) = &self.pick {
-            let fixed = kit.find_brick(name).map_err(EditError::Invalid)?;
-            ids = [fixed].into_iter().filter(|id| self.filter.is_none() || ids.contains(id)).collect();
-        }
-        let mut bricks = vec![Vec::new(); kit.sets().len()];
-        for id in ids.into_iter().filter(|id| kit.brick(*id).is_paintable()) {
-            bricks[usize::from(kit.brick(id).set)].push(id);
-        }
-        // A brick without weight is laid only when nothing else is asked for.
-        for own in bricks.iter_mut().filter(|own| own.iter().any(|id| kit.brick(*id).weight > 0.0)) {
-            own.retain(|id| kit.brick(*id).weight > 0.0);
-        }
-        Ok(CompiledBrush { brush: Self { turn: self.turn.map(|turn| turn % 4), ..self.clone() }, bricks })
-    }
-}
 
 impl Bricks {
     /// The land after a command, and what that did. Keeping `self` is all that undoing takes.
@@ -119,23 +95,11 @@ fn flood(map: &Map, start: Cell) -> Result<FxHashSet<Cell>, EditError> {
     while let Some(corner) = open.pop() {
         let around = SIDES.map(|side| corner + side).into_iter();
         open.extend(around.filter(|next| map.set(*next) == Some(set) && reached.insert(*next)));
-    }
-    Ok(reached)
-}
-
-/// For each set, the sets between it and `start` along the fewest transitions that the kit gives.
-fn ladders(kit: &Kit, start: SetId) -> Vec<Option<Vec<SetId>>> {
-    let mut ladders = vec![None; kit.sets().len()];
-    let mut open = std::collections::VecDeque::from([(start, Vec::new())]);
-    while let Some((set, between)) = open.pop_front() {
-        for next in (0..kit.sets().len() as SetId).filter(|next| ![start, set].contains(next)) {
-            if kit.join([set, next]).is_given && ladders[usize::from(next)].is_none() {
-                ladders[usize::from(next)] = Some(between.clone());
-                open.push_back((next, [&between[..], &[next]].concat()));
-            }
+        if reached.len() as u64 > MAX_STROKE_CELLS {
+            return Err(EditError::TooLarge);
         }
     }
-    ladders
+    Ok(reached)
 }
 
 struct Editor<'a> {
@@ -144,7 +108,7 @@ struct Editor<'a> {
     /// The corners and cells that may have changed.
     touched: CellRect,
     unpinned: Vec<Pin>,
-    /// The edges that may have got a ramp, and whether this command asked for one.
+    /// The edges that may have got or lost a ramp, and whether this command asked for one.
     edges: Vec<(Edge, bool)>,
 }
 
@@ -165,7 +129,7 @@ impl Editor<'_> {
             let (wanted, set) =
                 (if wanted.len() > 200 { excerpt(wanted) } else { wanted.clone() }, &self.before.kit.set(set).name);
             return Err(EditError::Invalid(format!(
-                "`{wanted}` matches nothing among the one-cell bricks of set `{set}`"
+                "`{wanted}` matches nothing among the one-cell bricks of set `{set}`; larger ones are placed"
             )));
         }
         for corner in corners {
@@ -178,11 +142,11 @@ impl Editor<'_> {
     }
 
     fn lay_rings(&mut self, corners: CellRect, set: SetId, passable: bool) {
-        let ladders = ladders(&self.before.kit, set);
-        let widest = ladders.iter().flatten().map(Vec::len).max().unwrap_or(0);
+        let ladders = self.before.kit.ladders(set);
+        let widest = ladders.iter().map(Vec::len).max().unwrap_or(0);
         let ring_of = |corner: Cell| (corners.first - corner).max(corner - corners.last).max_element();
         for corner in corners.padded(widest as i32).cells().filter(|corner| !corners.contains(*corner)) {
-            let ladder = self.map.set(corner).and_then(|set| ladders[usize::from(set)].as_ref());
+            let ladder = self.map.set(corner).map(|set| &ladders[usize::from(set)]);
             if let Some(between) = ladder.and_then(|ladder| ladder.get(ring_of(corner) as usize - 1)) {
                 self.put(
                     corner,
@@ -213,11 +177,8 @@ impl Editor<'_> {
 
     fn pin(&mut self, pin: Pin) -> Result<(), EditError> {
         let brick = self.before.kit.brick(pin.brick);
-        let size = brick.footprint.size;
-        place((pin.at + pin.pose.size(size) - 1).into())?;
-        for own in brick.footprint.cells().flat_map(|cell| CORNERS.map(|corner| cell + corner)) {
-            let corner = pin.at + pin.pose.place_corner(own, size);
-            let set = Some(brick.corners[own.dot(IVec2::new(1, size.x + 1)) as usize]);
+        place((pin.at + pin.pose.size(brick.footprint.size) - 1).into())?;
+        for (corner, set) in self.before.corners_of(pin).map(|(corner, set)| (corner, Some(set))) {
             // A ramp that already leads here stays.
             let open = if self.map.set(corner) == set { self.map.site(corner).open } else { [false; 4] };
             self.put(corner, set, open);
@@ -259,13 +220,18 @@ impl Editor<'_> {
     }
 
     fn choose_ramp(&mut self, edge: Edge, ramp: Option<Ramp>) -> Result<(), EditError> {
-        let widest = Ramp::MAX_WIDTH * self.before.settings.cell_size as f32;
+        let (least, widest) =
+            (self.before.settings.least_ramp_width, Ramp::MAX_WIDTH * self.before.settings.cell_size as f32);
         let Ramp { position, width } = ramp.unwrap_or_default();
+        let [a, b] = edge.ends().map(|corner| self.map.set(corner).map(|set| self.before.kit.tier(set)));
+        if a == b {
+            return Err(EditError::Invalid(format!("{edge} has a slope, and only a cliff takes a ramp")));
+        }
         if position.is_some_and(|cells| !(-Ramp::MAX_POSITION..=Ramp::MAX_POSITION).contains(&cells)) {
             return Err(EditError::Invalid(format!("a ramp's position must be within ±{} cells", Ramp::MAX_POSITION)));
         }
-        if width.is_some_and(|metres| !(1.0..=widest).contains(&metres)) {
-            return Err(EditError::Invalid(format!("a ramp's width must be from 1 to {widest:.1} m")));
+        if width.is_some_and(|metres| !(least..=widest).contains(&metres)) {
+            return Err(EditError::Invalid(format!("a ramp's width must be from {least:.1} to {widest:.1} m")));
         }
         self.touch(edge.corner);
         self.edges.push((edge, true));
@@ -281,7 +247,10 @@ impl Editor<'_> {
             if is_changed && self.map.choice(edge) != EdgeChoice::default() {
                 self.map.edit_site(edge.corner, |site| site.edges[edge.axis as usize] = EdgeChoice::default());
             }
-            if is_open || is_changed && self.map.site(corner + SIDES[side]).open[side ^ 1] {
+            if is_open
+                || is_changed
+                    && (self.map.site(corner + SIDES[side]).open[side ^ 1] || self.before.ramp(edge).is_some())
+            {
                 self.edges.push((edge, is_open));
             }
         }
@@ -299,19 +268,25 @@ impl Editor<'_> {
     }
 
     /// Refuses a ramp that was asked for and is too high. One that only came about is shut instead.
-    fn finish(self) -> Result<(Bricks, Edit), EditError> {
+    fn finish(mut self) -> Result<(Bricks, Edit), EditError> {
         let mut after = self.before.with_map(self.map);
-        let mut ramps = Vec::new();
+        let (mut ramps, mut shut) = (Vec::new(), Vec::new());
+        self.edges.sort_by_key(|(edge, is_asked)| (edge.corner.y, edge.corner.x, edge.axis as u8, !is_asked));
+        self.edges.dedup_by_key(|(edge, _)| *edge);
         for (edge, is_asked) in self.edges {
-            let Some(ramp) = after.ramp(edge) else { continue };
+            let Some(ramp) = after.ramp(edge) else {
+                shut.extend(self.before.ramp(edge).filter(|_| !is_asked).map(|_| edge));
+                continue;
+            };
             if is_asked {
                 after.check_ramp(&ramp, 1.0)?;
                 ramps.push(ramp);
             } else if after.check_ramp(&ramp, 1.0).is_err() {
                 set_ramp(Arc::make_mut(&mut after.map), edge, None);
+                shut.push(edge);
             }
         }
-        Ok((after, Edit { dirty: self.touched.padded(REACH), unpinned: self.unpinned, ramps }))
+        Ok((after, Edit { dirty: self.touched.padded(REACH), unpinned: self.unpinned, ramps, shut }))
     }
 }
 

@@ -1,21 +1,27 @@
-//! Sets, the transitions between them, and bricks.
+//! A kit: its sets in tiers, a transition for each pair of them, and its bricks.
 
 mod brick;
 mod curve;
+mod footprint;
 mod patch;
 mod section;
+mod set;
 mod shape;
+mod tiers;
 mod voxels;
 
-pub use brick::{Brick, BrickMarker, BrickProp, BrickSolid, Footprint, Form, MAX_BRICK_SIDE, Stroke};
+pub use brick::{Brick, BrickMarker, BrickProp, BrickSolid, Form, MAX_BRICK_SIDE, Stroke};
 pub(crate) use curve::Curve;
-use landwright_field::layers::{NoiseHeights, PaintRule};
-use landwright_field::{Mask, MaterialId};
+pub use footprint::Footprint;
+use landwright_field::MaterialId;
+use landwright_field::math::named_seed;
 use landwright_formats::text::unknown;
 pub use patch::Patch;
 use rustc_hash::FxHashMap;
 pub(crate) use section::{Cliff, Profile};
+pub use set::{Relief, Set, SetPaint, Transition};
 pub use shape::Shape;
+pub use tiers::KitError;
 pub use voxels::Voxels;
 
 /// A set's place in [`Kit::sets`]. A higher set has a higher id.
@@ -25,81 +31,6 @@ pub type BrickId = u32;
 
 /// The most sets that a kit can have.
 pub const MAX_SETS: usize = 62;
-
-/// Sets without a transition that differ by less than this share of a cell are joined by a slope.
-const GENTLE_RISE: f32 = 0.1;
-
-/// One kind of land, and the template of its bricks.
-#[derive(Clone, Debug, Default)]
-pub struct Set {
-    /// What the map calls it.
-    pub name: String,
-    /// What stands for it in the map's files, if that is not left to its name.
-    pub symbol: Option<char>,
-    /// The height of its corners.
-    pub height: f32,
-    /// Heights above that along each edge, evenly spaced: a palindrome that starts with 0, or empty.
-    pub border: Vec<f32>,
-    /// Whether it keeps its height under layers that add hills, as the sea and its shore must.
-    pub is_anchored: bool,
-    /// What it is made of where nothing is painted.
-    pub material: MaterialId,
-    /// Hills that run across its bricks.
-    pub relief: Vec<Relief>,
-    /// Paint that runs across its bricks, lowest first.
-    pub paint: Vec<SetPaint>,
-}
-
-impl Set {
-    /// [`Kit::find_set`], for sets that are not yet a kit.
-    pub fn find(sets: &[Self], name: &str) -> Result<SetId, String> {
-        let names: Vec<_> = sets.iter().map(|set| set.name.as_str()).collect();
-        let found = names.iter().position(|own| own.to_lowercase() == name.to_lowercase());
-        found.map(|id| id as SetId).ok_or_else(|| unknown("set", name, &names))
-    }
-}
-
-/// Noise added to the height of a [`Set`].
-#[derive(Clone, Debug)]
-pub struct Relief {
-    /// Its heights.
-    pub heights: NoiseHeights,
-    /// Whether it grows from the set's edge over three cells, as a range of mountains does.
-    pub inland: bool,
-}
-
-/// A rule that paints a [`Set`]. Its altitudes are heights in the world, in kit metres.
-#[derive(Clone, Debug)]
-pub struct SetPaint {
-    /// What goes where.
-    pub rule: PaintRule,
-    /// Limits it to patches.
-    pub mask: Option<Mask>,
-}
-
-/// How two sets meet.
-#[derive(Clone, Debug)]
-pub struct Transition {
-    /// The two sets. Their order names the bricks, and says which is which in a [`Shape`].
-    pub sets: [SetId; 2],
-    /// The ground across it, from the lower set to the higher: metres from the cut, and the share
-    /// of the rise. It is a cliff if any part is steeper than 55°. Empty means the default.
-    pub section: Vec<[f32; 2]>,
-    /// How ragged a cliff is; 1 is usual.
-    pub roughness: f32,
-    /// What a cliff's wall, its foot and its ramps are made of.
-    pub materials: [MaterialId; 3],
-    /// The usual width of a ramp, or `None` for a seventh of a cell.
-    pub ramp_width: Option<f32>,
-}
-
-/// Why some sets and transitions make no kit.
-#[derive(Debug, thiserror::Error)]
-#[error("this is a cliff, but the kit's slopes already span every height between its two sets")]
-pub struct KitError {
-    /// The cliff's place among the transitions.
-    pub transition: usize,
-}
 
 /// Everything that a map can be painted with.
 #[derive(Clone, Debug)]
@@ -111,6 +42,8 @@ pub struct Kit {
     /// For each pair of sets, at [`pair_index`].
     joins: Vec<Join>,
     bricks: Vec<Brick>,
+    /// For each brick, a hash of its name.
+    salts: Vec<u64>,
     ids_by_name: FxHashMap<String, BrickId>,
     /// For each set, what is painted when no filter is given.
     generic: Vec<Vec<BrickId>>,
@@ -146,7 +79,16 @@ impl Kit {
         assert!((1..=MAX_SETS).contains(&sets.len()) && sets.is_sorted_by(|a, b| a.height <= b.height));
         let (tiers, generic) = (Vec::new(), vec![Vec::new(); sets.len()]);
         let (joins, bricks) = (Vec::new(), Vec::new());
-        let mut kit = Self { cell_size, sets, tiers, joins, bricks, ids_by_name: FxHashMap::default(), generic };
+        let mut kit = Self {
+            cell_size,
+            sets,
+            tiers,
+            joins,
+            bricks,
+            salts: Vec::new(),
+            ids_by_name: FxHashMap::default(),
+            generic,
+        };
         kit.tiers = kit.find_tiers(&transitions)?;
         for sets in (0..kit.sets.len() as SetId).flat_map(|high| (0..high).map(move |low| [low, high])) {
             let given = transitions.iter().find(|transition| pair_index(transition.sets) == pair_index(sets));
@@ -172,13 +114,13 @@ impl Kit {
         Ok(kit)
     }
 
-    /// Adds a brick, in place of any with its name. Add them in order of name, since that decides
-    /// what is picked where.
+    /// Adds a brick, in place of any with its name. A brush that cycles takes them in the order of adding.
     pub fn add(&mut self, brick: Brick) {
         let id = *self.ids_by_name.entry(brick.name.to_lowercase()).or_insert(self.bricks.len() as BrickId);
         if let Some(list) = self.bricks.get(id as usize).cloned().and_then(|earlier| self.list_for(&earlier)) {
             list.retain(|listed| *listed != id);
         }
+        self.salts.resize(self.salts.len().max(id as usize + 1), named_seed(0, &brick.name.to_lowercase()));
         self.list_for(&brick).into_iter().for_each(|list| list.push(id));
         self.bricks.splice(id as usize..self.bricks.len().min(id as usize + 1), [brick]);
     }
@@ -244,8 +186,17 @@ impl Kit {
         (self.set(a).height - self.set(b).height).abs()
     }
 
+    /// The most cells along any brick's side.
+    pub fn longest_side(&self) -> i32 {
+        self.bricks.iter().map(|brick| brick.footprint.size.max_element()).fold(1, i32::max)
+    }
+
     pub(crate) fn join(&self, sets: [SetId; 2]) -> &Join {
         &self.joins[pair_index(sets)]
+    }
+
+    pub(crate) fn salt(&self, brick: BrickId) -> u64 {
+        self.salts[brick as usize]
     }
 
     pub(crate) fn generic(&self, set: SetId) -> &[BrickId] {
@@ -260,31 +211,5 @@ impl Kit {
             None if brick.is_paintable() && brick.has_tag("generic") => Some(&mut self.generic[usize::from(brick.set)]),
             None => None,
         }
-    }
-
-    /// Walks up the sets, and starts a tier at each gap that no slope spans.
-    fn find_tiers(&self, transitions: &[Transition]) -> Result<Vec<u8>, KitError> {
-        let (cliffs, slopes): (Vec<_>, Vec<_>) = (transitions.iter().filter(|own| !own.section.is_empty()))
-            .partition(|own| Profile::is_cliff(&own.section, self.rise(own.sets)));
-        let gaps = |own: &Transition| {
-            let [a, b] = own.sets.map(usize::from);
-            a.min(b)..a.max(b)
-        };
-        let mut is_sloped = vec![false; self.sets.len() - 1];
-        slopes.iter().for_each(|slope| is_sloped[gaps(slope)].fill(true));
-        let lost = |is_sloped: &[bool]| cliffs.iter().find(|cliff| !is_sloped[gaps(cliff)].contains(&false));
-        if let Some(cliff) = lost(&is_sloped) {
-            let transition = transitions.iter().position(|own| own.sets == cliff.sets).expect("it is one of them");
-            return Err(KitError { transition });
-        }
-        let rise_at = |gap: usize| self.sets[gap + 1].height - self.sets[gap].height;
-        let mut small: Vec<_> =
-            (0..is_sloped.len()).filter(|gap| rise_at(*gap) < GENTLE_RISE * self.cell_size).collect();
-        small.sort_by(|a, b| rise_at(*a).total_cmp(&rise_at(*b)));
-        for gap in small {
-            is_sloped[gap] = true;
-            is_sloped[gap] = lost(&is_sloped).is_none();
-        }
-        Ok((0..self.sets.len()).map(|set| is_sloped[..set].iter().filter(|sloped| !**sloped).count() as u8).collect())
     }
 }

@@ -45,7 +45,7 @@ use tiers::Tiers;
 use walls::Walls;
 use weights::Weights;
 
-use crate::Bricks;
+use crate::{Bricks, REGION_SIDE, SetId};
 
 /// Where a column lies among the cliffs, as the map means it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -138,8 +138,16 @@ impl LandLayer for Bricks {
     }
 
     fn pad_reach(&self) -> f64 {
-        let longest = self.kit.bricks().iter().map(|brick| brick.footprint.size.max_element()).max();
-        (f64::from(longest.unwrap_or(1)) / 2.0 + 1.0) * self.settings.cell_size
+        (f64::from(self.kit.longest_side()) / 2.0 + 1.0) * self.settings.cell_size
+    }
+
+    fn areas(&self) -> Vec<Rect> {
+        let patches = self.map.patches();
+        let is_sparse = patches.len() <= 256
+            && self.bounds().count() > 4 * (patches.len() as u64) * (REGION_SIDE * REGION_SIDE) as u64;
+        let mut cells: Vec<_> = if is_sparse { patches.collect() } else { vec![self.bounds()] };
+        cells.sort_by_key(|cells| cells.first.to_array());
+        cells.into_iter().map(|cells| self.area(cells.intersection(self.bounds()))).collect()
     }
 
     fn survey(&self, grid: &Grid) -> Land<'_> {
@@ -179,6 +187,12 @@ impl Body for Survey<'_> {
 }
 
 impl Bricks {
+    /// How far a set's own ground lies above the top, in metres, at the first column of a grid.
+    pub(crate) fn above_top(&self, set: SetId, grid: &Grid) -> f32 {
+        let (Survey { frame, layout, weights, .. }, top, _) = Survey::new(self, grid);
+        tiers::heights_of(frame, &layout, &weights, set)[0] * frame.scale - top[0]
+    }
+
     /// Where each column of `grid` lies among the cliffs.
     pub fn standings(&self, grid: &Grid) -> Vec<Standing> {
         let Survey { layout, weights, ramps, walls, .. } = Survey::new(self, grid).0;

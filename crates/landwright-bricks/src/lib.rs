@@ -16,6 +16,7 @@
 //! A kit's lengths are in kit metres, which the world scales by its cell size over the kit's.
 
 mod bricks;
+mod brush;
 mod cells;
 mod command;
 mod edit;
@@ -28,15 +29,16 @@ mod selector;
 mod solve;
 
 pub use bricks::{Bricks, Settings};
+pub use brush::{Brush, CompiledBrush, Pick};
 pub use cells::{Axis, Cell, CellRect, Cut, Edge, MAX_CELL, Pose};
-pub use command::{Brush, Command, Edit, EditError, MAX_STROKE_CELLS, Pick, Ramp};
+pub use command::{Command, Edit, EditError, MAX_STROKE_CELLS, Ramp};
 pub use fixtures::{PlacedMarker, PlacedProp};
 pub use kit::{
     Brick, BrickId, BrickMarker, BrickProp, BrickSolid, Footprint, Form, Kit, KitError, MAX_BRICK_SIDE, MAX_SETS,
     Patch, Relief, Set, SetId, SetPaint, Shape, Stroke, Transition, Voxels,
 };
 pub use land::Standing;
-pub use map::{CompiledBrush, EdgeChoice, Map, Pin, REGION_SIDE, Site};
+pub use map::{EdgeChoice, Map, MapPatch, Pin, REGION_SIDE, Site};
 pub use ramp::RampSite;
 pub use selector::{Selector, SelectorError};
 pub use solve::Solved;

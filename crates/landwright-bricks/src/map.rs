@@ -8,7 +8,7 @@ use glam::IVec2;
 use rustc_hash::FxHashMap;
 
 use crate::cells::CORNERS;
-use crate::{BrickId, Brush, Cell, CellRect, Cut, Edge, Pose, Ramp, SetId};
+use crate::{BrickId, Cell, CellRect, CompiledBrush, Cut, Edge, Pose, Ramp, SetId};
 
 /// Corners along the side of a region. Each region is stored, and saved, on its own.
 pub const REGION_SIDE: i32 = 32;
@@ -55,15 +55,6 @@ pub struct EdgeChoice {
     pub ramp: Option<Ramp>,
 }
 
-/// A brush with the bricks that it can lay.
-#[derive(Debug, PartialEq)]
-pub struct CompiledBrush {
-    /// As it was given.
-    pub brush: Brush,
-    /// For each set; empty where the set's generic bricks are meant.
-    pub(crate) bricks: Vec<Vec<BrickId>>,
-}
-
 /// A brick in a place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Pin {
@@ -73,6 +64,27 @@ pub struct Pin {
     pub at: Cell,
     /// How it lies.
     pub pose: Pose,
+}
+
+/// The regions in which one map differs from another.
+#[derive(Clone, Debug)]
+pub struct MapPatch(Vec<(IVec2, Option<Arc<Region>>)>);
+
+impl MapPatch {
+    /// Its regions, in no order.
+    pub fn regions(&self) -> impl Iterator<Item = IVec2> + Clone {
+        self.0.iter().map(|(key, _)| *key)
+    }
+}
+
+impl Pin {
+    /// Each once, in rows from the north.
+    pub(crate) fn in_order(pins: impl Iterator<Item = Self>) -> Vec<Self> {
+        let mut pins: Vec<_> = pins.collect();
+        pins.sort_by_key(|pin| (pin.at.y, pin.at.x, pin.brick, pin.pose.turn, pin.pose.flip));
+        pins.dedup();
+        pins
+    }
 }
 
 static NOTHING_SAID: Site =
@@ -151,6 +163,11 @@ impl Map {
         keys
     }
 
+    /// The region that a place lies in.
+    pub fn region_of(place: Cell) -> IVec2 {
+        split(place).0
+    }
+
     /// The places of a region.
     pub fn region_rect(region: IVec2) -> CellRect {
         CellRect { first: region * REGION_SIDE, last: (region + 1) * REGION_SIDE - 1 }
@@ -173,14 +190,35 @@ impl Map {
         cells.filter(|cell| self.corners(*cell).is_some())
     }
 
-    /// The regions in which two maps differ, in no order.
-    pub fn differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = IVec2> {
+    /// The bricks that are pinned over any cell of some regions, each once, in rows from the north.
+    pub fn pins(&self, regions: impl IntoIterator<Item = IVec2>) -> Vec<Pin> {
+        Pin::in_order(regions.into_iter().flat_map(|region| self.sites(region)).filter_map(|(_, site)| site.pin))
+    }
+
+    /// What turns this map into `other`.
+    pub fn patch_to(&self, other: &Self) -> MapPatch {
         let is_same = |a: &Arc<Region>, b: &Arc<Region>| Arc::ptr_eq(a, b) || a == b;
-        let changed = self
-            .regions
-            .iter()
-            .filter(move |(key, own)| other.regions.get(key).is_none_or(|theirs| !is_same(own, theirs)));
-        changed.map(|(key, _)| *key).chain(other.regions.keys().filter(|key| !self.regions.contains_key(key)).copied())
+        let changed =
+            other.regions.iter().filter(|(key, theirs)| self.regions.get(key).is_none_or(|own| !is_same(own, theirs)));
+        let gone = self.regions.keys().filter(|key| !other.regions.contains_key(key));
+        MapPatch(
+            changed.map(|(key, region)| (*key, Some(region.clone()))).chain(gone.map(|key| (*key, None))).collect(),
+        )
+    }
+
+    /// The map with a patch's regions in place of its own.
+    pub fn patched(&self, patch: MapPatch) -> Self {
+        let mut regions = self.regions.clone();
+        for (key, region) in patch.0 {
+            regions.remove(&key);
+            regions.extend(region.map(|region| (key, region)));
+        }
+        Self { regions }
+    }
+
+    /// The cells between each region's painted corners and the next region's.
+    pub(crate) fn patches(&self) -> impl ExactSizeIterator<Item = CellRect> {
+        self.regions.iter().map(|(key, region)| region.bounds(*key))
     }
 
     /// A hash of the regions that some cells touch.

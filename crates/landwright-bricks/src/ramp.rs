@@ -64,12 +64,13 @@ impl Bricks {
         });
         let by_chance = (self.chance(edge.corner, Chance::Ramp(edge.axis)) % 257) as f32 / 1024.0 - 0.125;
         let usual = self.kit.transition(sets).ramp_width.map_or(1.0 / 7.0, |width| width / self.kit.cell_size());
+        let in_cells = |metres: f32| metres / self.settings.cell_size as f32;
         Some(RampSite {
             edge,
             ends,
             sets,
             position: position.unwrap_or(by_chance).clamp(-before, after),
-            width: width.map_or(usual, |metres| metres / self.settings.cell_size as f32).min(Ramp::MAX_WIDTH),
+            width: width.map_or(usual, in_cells).max(in_cells(self.settings.least_ramp_width)).min(Ramp::MAX_WIDTH),
         })
     }
 
@@ -92,8 +93,14 @@ impl Bricks {
         DVec3::new(at.x, f64::from(ramp.height(&self.kit, along)) * self.scale(), at.y)
     }
 
-    /// Refuses a ramp that is too high for the agent, once other layers have stretched its rise by `stretch`.
+    /// Refuses a ramp that is too narrow or too high for the agent, once other layers have stretched its rise by `stretch`.
     pub fn check_ramp(&self, ramp: &RampSite, stretch: f64) -> Result<(), EditError> {
+        if self.settings.least_ramp_width > Ramp::MAX_WIDTH * self.settings.cell_size as f32 {
+            let (edge, least) = (ramp.edge, self.settings.least_ramp_width);
+            return Err(EditError::Invalid(format!(
+                "the ramp on {edge} would have to be {least} m wide for the agent, and the cells are too small for that"
+            )));
+        }
         let slope = libm::tan(self.settings.agent_slope.min(60.0).to_radians());
         let (rise, most) = (
             stretch * f64::from(self.kit.rise(ramp.sets)) * self.scale(),

@@ -1,6 +1,7 @@
 //! Which brick lies in a cell. The answer depends on the map near it, and never on history.
 
 use glam::IVec2;
+use landwright_field::math::derive_seed;
 
 use crate::bricks::Chance;
 use crate::cells::{EDGE_ENDS, SIDES};
@@ -33,6 +34,13 @@ impl Solved {
 }
 
 impl Bricks {
+    /// The pinned bricks whose corners are no longer the ones that placing them would paint.
+    pub fn misfits(&self) -> Vec<Pin> {
+        let mut pins = self.map.pins(self.map.regions());
+        pins.retain(|pin| self.corners_of(*pin).any(|(corner, set)| self.map.set(corner) != Some(set)));
+        pins
+    }
+
     /// What lies in a cell, if it has ground.
     pub fn solve(&self, cell: Cell) -> Option<Solved> {
         let corners = self.map.corners(cell)?;
@@ -96,16 +104,15 @@ impl Bricks {
         (if own.is_empty() { self.kit.generic(set) } else { own }, &brush.brush.pick)
     }
 
-    /// One of some bricks, by weight.
-    fn draw(&self, cell: Cell, bricks: impl Iterator<Item = BrickId> + Clone) -> Option<BrickId> {
-        let weight = |brick: BrickId| f64::from(self.kit.brick(brick).weight).max(1e-9);
-        let share = (self.chance(cell, Chance::Brick) >> 11) as f64 / (1_u64 << 53) as f64;
-        let mut left = share * bricks.clone().map(weight).sum::<f64>();
-        let is_reached = |brick: &BrickId| {
-            left -= weight(*brick);
-            left < 0.0
+    /// One of some bricks, by weight. Each runs a race of its own (rendezvous hashing), so a new
+    /// brick takes cells from the others and moves none between them.
+    fn draw(&self, cell: Cell, bricks: impl Iterator<Item = BrickId>) -> Option<BrickId> {
+        let bits = self.chance(cell, Chance::Brick);
+        let time = |brick: BrickId| {
+            let share = ((derive_seed(bits, self.kit.salt(brick)) >> 40) + 1) as f32 / (1 << 24) as f32;
+            (-libm::logf(share) / self.kit.brick(brick).weight.max(1e-9), brick)
         };
-        bricks.clone().find(is_reached).or_else(|| bricks.last())
+        bricks.map(time).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, brick)| brick)
     }
 
     fn pose(&self, cell: Cell) -> Pose {

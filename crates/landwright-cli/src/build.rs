@@ -49,7 +49,7 @@ pub fn run(
             "note: that is the finest level within about {budget} triangles (choose another with `--lod`)"
         ));
     }
-    if world.prop_reach().is_some() && plan.cell_size() > MAX_PROP_CELL {
+    if world.has_props() && plan.cell_size() > MAX_PROP_CELL {
         say(format_args!("note: props are left out of levels whose cells are over {MAX_PROP_CELL} m"));
     }
     if let thin @ 1.. = plan.thin_solids() {

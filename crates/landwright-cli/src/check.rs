@@ -9,7 +9,7 @@ use landwright_export::BuildPlan;
 use serde_json::json;
 
 use crate::arguments::{AreaArguments, corners};
-use crate::{Failure, words};
+use crate::{Failure, say, words};
 
 #[derive(Args)]
 pub struct Check {
@@ -25,6 +25,7 @@ pub struct Check {
 
 pub fn run(arguments: Check, overrides: &[Override], out: &mut impl Write) -> Result<(), Failure> {
     let (world, area) = arguments.area.open(overrides)?;
+    world.remarks().iter().for_each(|remark| say(format_args!("note: {remark}")));
     let mut findings = world.check(area);
     if arguments.walk {
         findings.extend(Walker::new(&world).check(area)?);

@@ -1,16 +1,15 @@
 //! `paint`, `place`, `unpin`, `edge` and `apply`: the commands that change a map.
 
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use clap::{ArgGroup, Args};
-use landwright::bricks::{Brush, Command, Cut, Pick, Pin, Ramp};
+use landwright::bricks::{self, Brush, Command, Cut, Map, Pick, Pin, Ramp};
 use landwright::{Editor, Error, Override};
 use landwright_formats::text;
 
 use crate::arguments::wholes;
-use crate::{Failure, key_of, say, say_notes};
+use crate::{Failure, say, say_notes};
 
 #[derive(Args)]
 #[command(group = ArgGroup::new("where").required(true), group = ArgGroup::new("what").required(true))]
@@ -39,7 +38,7 @@ pub struct Paint {
     #[arg(long, value_name = "NAME", conflicts_with = "cycle")]
     brick: Option<String>,
     /// Quarter turns anticlockwise [default: any]
-    #[arg(long, value_name = "N", allow_hyphen_values = true)]
+    #[arg(long, value_name = "N", allow_hyphen_values = true, value_parser = turn)]
     turn: Option<i32>,
     /// Whether to mirror the bricks [default: either]
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
@@ -62,7 +61,7 @@ pub struct Place {
     #[arg(long, value_name = "C,R", allow_hyphen_values = true, value_parser = wholes::<2>)]
     at: [i32; 2],
     /// Quarter turns anticlockwise, seen from above
-    #[arg(long, value_name = "N", allow_hyphen_values = true, default_value_t = 0)]
+    #[arg(long, value_name = "N", allow_hyphen_values = true, value_parser = turn, default_value_t = 0)]
     turn: i32,
     /// Swap its east and west, before it is turned
     #[arg(long)]
@@ -121,25 +120,30 @@ pub fn paint(arguments: Paint, overrides: &[Override]) -> Result<(), Failure> {
         (Some(set), None, cells) => Command::Paint { set, cells, brush, passable, rings },
         (None, _, cells) => Command::Erase { cells },
     };
-    carry_out(&world, overrides, [(None, command)])
+    carry_out_one(&world, overrides, command)
 }
 
 pub fn place(Place { world, brick, at, turn, flip }: Place, overrides: &[Override]) -> Result<(), Failure> {
-    carry_out(&world, overrides, [(None, Command::Place { brick, at, turn, flip })])
+    carry_out_one(&world, overrides, Command::Place { brick, at, turn, flip })
 }
 
 pub fn unpin(Unpin { world, at }: Unpin, overrides: &[Override]) -> Result<(), Failure> {
-    carry_out(&world, overrides, [(None, Command::Unpin { at })])
+    carry_out_one(&world, overrides, Command::Unpin { at })
 }
 
 pub fn edge(
     Edge { world, between: edge, cut, ramp, position, width, cliff }: Edge,
     overrides: &[Override],
 ) -> Result<(), Failure> {
-    let ramp = (ramp || position.is_some() || width.is_some()).then_some(Ramp { position, width });
-    let cut = cut.map(|Choice(cut)| Command::Cut { edge, cut });
-    let ramp = (cliff || ramp.is_some()).then_some(Command::Ramp { edge, ramp });
-    carry_out(&world, overrides, cut.into_iter().chain(ramp).map(|command| (None, command)))
+    carry_out(&world, overrides, |map| {
+        let own = bricks::Edge::between([edge[0], edge[1]].into(), [edge[2], edge[3]].into());
+        let earlier = own.and_then(|edge| map.choice(edge).ramp).unwrap_or_default();
+        let wanted = Ramp { position: position.or(earlier.position), width: width.or(earlier.width) };
+        let ramp = (ramp || position.is_some() || width.is_some()).then_some(wanted);
+        let cut = cut.as_ref().map(|Choice(cut)| Command::Cut { edge, cut: *cut });
+        let ramp = (cliff || ramp.is_some()).then_some(Command::Ramp { edge, ramp });
+        cut.into_iter().chain(ramp).map(|command| (None, command)).collect()
+    })
 }
 
 pub fn apply(Apply { world }: Apply, overrides: &[Override]) -> Result<(), Failure> {
@@ -151,44 +155,59 @@ pub fn apply(Apply { world }: Apply, overrides: &[Override]) -> Result<(), Failu
         Ok(command) => Ok((Some(number), command)),
         Err(error) => Err(at_line(number, error.to_string().replace(" at line 1 column", ", at column"))),
     };
-    carry_out(&world, overrides, lines.map(read).collect::<Result<Vec<_>, _>>()?)
+    let commands = lines.map(read).collect::<Result<Vec<_>, _>>()?;
+    carry_out(&world, overrides, |_| commands.clone())
 }
 
 fn at_line(number: usize, cause: impl std::fmt::Display) -> Error {
     Error::refused(crate::INPUT, format!("line {number}: {cause}"))
 }
 
-/// Each command comes with its line, if it was read. Nothing is saved unless all succeed.
+/// The commands may depend on the map. Each comes with its line, if it was read. Nothing is saved
+/// unless all succeed.
 fn carry_out(
     world: &Path,
     overrides: &[Override],
-    commands: impl IntoIterator<Item = (Option<usize>, Command)>,
+    commands: impl Fn(&Map) -> Vec<(Option<usize>, Command)>,
 ) -> Result<(), Failure> {
-    let _turn = wait_for_turn(world);
     let mut editor = Editor::open(world, overrides)?;
-    say_notes(editor.world());
-    let mut unpinned = Vec::new();
-    for (line, command) in commands {
+    let mut edits = Vec::new();
+    for (line, command) in commands(editor.bricks().map()) {
         let refusal =
             |error: Error| line.map_or_else(|| Error::refused(world, error.to_string()), |line| at_line(line, &error));
-        unpinned.extend(editor.apply(&command).map_err(refusal)?.0.unpinned);
+        edits.push(editor.apply(&command).map_err(refusal)?.0);
     }
-    editor.save()?;
-    for Pin { brick, at, .. } in unpinned {
+    match editor.save() {
+        // Another command got there first, so this one goes on top of that.
+        Err(Error::Changed { .. }) => return carry_out(world, overrides, commands),
+        saved => saved?,
+    }
+    say_notes(editor.world());
+    for Pin { brick, at, .. } in edits.iter().flat_map(|edit| &edit.unpinned) {
         say(format_args!(
             "note: `{}` is no longer pinned at {},{}",
-            editor.bricks().kit().brick(brick).name,
+            editor.bricks().kit().brick(*brick).name,
             at.x,
             at.y
         ));
     }
+    let shut: Vec<_> = edits.iter().flat_map(|edit| &edit.shut).collect();
+    if let Some(edge) = shut.first() {
+        let others = if shut.len() > 1 { format!("; so are {} more", shut.len() - 1) } else { String::new() };
+        say(format_args!("note: the ramp on {edge} is gone, since its cliff has moved or is now too high{others}"));
+    }
     Ok(())
 }
 
-/// Two commands that ran at once would each save over the other's change.
-fn wait_for_turn(world: &Path) -> io::Result<File> {
-    let file = File::create(std::env::temp_dir().join(format!("landwright-{:02x}.lock", key_of(world) as u8)))?;
-    file.lock().map(|()| file)
+fn carry_out_one(world: &Path, overrides: &[Override], command: Command) -> Result<(), Failure> {
+    carry_out(world, overrides, |_| vec![(None, command.clone())])
+}
+
+fn turn(text: &str) -> Result<i32, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|turns| (-15..=15).contains(turns))
+        .ok_or("expected quarter turns, such as 1 for 90° anticlockwise")
 }
 
 fn cut(text: &str) -> Result<Choice, &'static str> {

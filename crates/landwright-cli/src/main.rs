@@ -11,9 +11,7 @@ mod path;
 mod probe;
 mod words;
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::{self, Write};
-use std::path::Path;
 use std::process::ExitCode;
 
 use arguments::{Arguments, Command};
@@ -78,11 +76,4 @@ fn say(message: impl std::fmt::Display) {
 
 fn say_notes(world: &landwright::World) {
     world.notes().iter().for_each(|note| say(format_args!("note: {note}")));
-}
-
-/// Names a world among the files that are kept outside it.
-fn key_of(world: &Path) -> u64 {
-    let path = world.canonicalize().unwrap_or(world.into());
-    let folder = path.parent().filter(|_| path.ends_with("world.toml")).unwrap_or(&path);
-    BuildHasherDefault::<DefaultHasher>::new().hash_one(folder)
 }

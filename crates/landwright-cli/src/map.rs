@@ -1,5 +1,6 @@
 //! `map`.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -27,9 +28,16 @@ pub struct Map {
     /// Colour each walkable region, the largest green, and darken what cannot be walked
     #[arg(long)]
     walk: bool,
+    /// Draw the bricks' cells, with the numbers of their columns and rows
+    #[arg(long)]
+    grid: bool,
 }
 
-pub fn run(Map { area, output, size, walk }: Map, overrides: &[Override], out: &mut impl Write) -> Result<(), Failure> {
+pub fn run(
+    Map { area, output, size, walk, grid }: Map,
+    overrides: &[Override],
+    out: &mut impl Write,
+) -> Result<(), Failure> {
     if !output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
         return Err(Error::refused(output, "a map is a PNG file, so its name must end in .png").into());
     }
@@ -39,6 +47,7 @@ pub fn run(Map { area, output, size, walk }: Map, overrides: &[Override], out: &
     if world.sources().iter().any(|source| target.is_some() && source.canonicalize().ok() == target) {
         return Err(Error::refused(output, "the world is made from this file, so it is not replaced").into());
     }
+    let cells = grid.then(|| world.bricks().ok_or_else(|| Error::no_bricks(&path))).transpose()?;
     let mut walker = Walker::new(&world);
     let regions = walk.then(|| walker.regions(area)).transpose()?;
     let cache = cache_file(&world, &path);
@@ -49,6 +58,7 @@ pub fn run(Map { area, output, size, walk }: Map, overrides: &[Override], out: &
         _ = tiles.stage(&path).and_then(StagedFile::publish);
     }
     regions.inspect(|regions| map.overlay(regions));
+    cells.inspect(|bricks| map.draw_grid(bricks.settings().cell_size));
     map.stage(&output)?.publish()?;
     let [width, height] = map.size();
     say(format_args!("drew {width} × {height} pixels of {} each, north up", words::length(map.metres_per_pixel())));
@@ -61,5 +71,6 @@ pub fn run(Map { area, output, size, walk }: Map, overrides: &[Override], out: &
 /// Where a continent's tiles are kept between runs: outside the world, which is only read.
 fn cache_file(world: &World, path: &Path) -> Option<PathBuf> {
     world.bricks().filter(|bricks| bricks.bounds().count() >= CACHED_CELLS)?;
-    Some(dirs::cache_dir()?.join(format!("landwright/maps/{:016x}", crate::key_of(path))))
+    let key = BuildHasherDefault::<DefaultHasher>::new().hash_one(path.canonicalize().ok()?);
+    Some(dirs::cache_dir()?.join(format!("landwright/maps/{key:016x}")))
 }

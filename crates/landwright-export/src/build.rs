@@ -55,8 +55,8 @@ impl<'a> BuildPlan<'a> {
             return at_level(level);
         }
         let tiles_at = |level| {
-            Region::new(world, area, level).area().size().element_product()
-                / (world.cell_size(level) * TILE_CELLS as f64).powi(2)
+            let patches = Region::new(world, area, level).patches(world);
+            patches.iter().map(|patch| patch.count_of(1)).sum::<f64>() / (TILE_CELLS * TILE_CELLS) as f64
         };
         let fits = |plan: &Self| plan.triangles <= 1.1 * TRIANGLE_BUDGET;
         // Start where bare ground would fit. Caves then push the level up, and voids pull it down.
@@ -107,10 +107,10 @@ impl<'a> BuildPlan<'a> {
             .count()
     }
 
-    /// How many tiles it will look at, if it is too large for one file. Empty ones are not written.
+    /// The most tiles that it will look at, if it is too large for one file. Empty ones are not written.
     pub fn tiles(&self) -> Option<u64> {
-        let [across, down] = self.region.square_counts(TILE_CELLS);
-        (self.triangles > 2.0 * TRIANGLE_BUDGET).then_some(across.saturating_mul(down))
+        let near_ground: f64 = self.region.patches(self.world).iter().map(|patch| patch.count_of(TILE_CELLS)).sum();
+        (self.triangles > 2.0 * TRIANGLE_BUDGET).then_some(near_ground.min(self.region.count_of(TILE_CELLS)) as u64)
     }
 
     /// Writes the terrain and an overview into `folder`, in place of any earlier build there.
@@ -152,12 +152,12 @@ impl<'a> BuildPlan<'a> {
     /// A few tiles at a time, so that memory does not grow with the area.
     fn write_tiles(&self, folder: &Path, report: &mut BuildReport, on_tile: impl Fn() + Sync) -> Result<(), Error> {
         let _folder = OutputFolder::create(&report.terrain)?;
-        let mut tiles = self.region.squares(TILE_CELLS).peekable();
+        let mut tiles = self.region.ground_squares(self.world, TILE_CELLS).peekable();
         while tiles.peek().is_some() {
             let batch: Vec<_> = tiles.by_ref().take(2 * rayon::current_num_threads()).collect();
-            let staged = batch
-                .into_par_iter()
-                .map(|(index, tile)| self.stage_glb(tile, &tile_path(folder, index)).inspect(|_| on_tile()));
+            let staged = batch.into_par_iter().map(|tile| {
+                self.stage_glb(tile, &tile_path(folder, tile.first_square(TILE_CELLS).into())).inspect(|_| on_tile())
+            });
             staged.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().try_for_each(|glb| glb.publish(report))?;
         }
         Ok(())

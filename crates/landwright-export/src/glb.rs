@@ -48,8 +48,8 @@ struct Document<'a> {
 impl<'a> Scene<'a> {
     /// `None` if the region has no ground.
     pub fn new(world: &'a World, region: Region) -> Option<Self> {
-        let squares: Vec<_> = region.squares(NODE_CELLS).collect();
-        let ground: Vec<_> = squares.into_par_iter().flat_map_iter(|(_, square)| Part::ground(world, square)).collect();
+        let squares: Vec<_> = region.ground_squares(world, NODE_CELLS).collect();
+        let ground: Vec<_> = squares.into_par_iter().flat_map_iter(|square| Part::ground(world, square)).collect();
         let is_wet = |level: &f64| ground.iter().any(|part| part.origin.y + f64::from(part.bounds()[0][1]) < *level);
         let area = region.area().intersection(world.field().extent());
         let water = world
@@ -65,7 +65,7 @@ impl<'a> Scene<'a> {
             let [low, high] = world.models()[site.model].bounds;
             f64::from(((high - low) * site.scale).max_element()) >= region.cell_size() / 2.0
         };
-        let has_props = region.cell_size() <= MAX_PROP_CELL && world.prop_reach().is_some();
+        let has_props = region.cell_size() <= MAX_PROP_CELL;
         let sites = if has_props { world.prop_sites(region.area()) } else { Vec::new() };
         let props: Vec<_> = sites.into_par_iter().filter(shows).filter_map(|site| world.seat(site)).collect();
         let mut models = BTreeMap::new();

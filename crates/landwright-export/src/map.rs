@@ -1,6 +1,7 @@
 //! The world from above, north up: shaded relief with materials and water.
 
 mod light;
+mod overlays;
 mod props;
 mod relief;
 mod tiles;
@@ -12,7 +13,7 @@ use image::{ExtendedColorType, ImageEncoder};
 use landwright::field::Grid;
 use landwright::field::math::smoothstep;
 use landwright::output::StagedFile;
-use landwright::{DVec2, Error, Rect, Regions, Vec3, World, linear_from_srgb, srgb_from_linear};
+use landwright::{Error, Rect, Vec3, World, linear_from_srgb, srgb_from_linear};
 use light::Lighting;
 use rayon::prelude::*;
 use relief::Relief;
@@ -66,29 +67,6 @@ impl Map {
             [r, g, b, u8::MAX]
         };
         Self { grid, pixels: relief.colours.par_iter().enumerate().map(pixel).collect() }
-    }
-
-    /// Tints each walkable region, the largest green, and darkens all other ground.
-    pub fn overlay(&mut self, regions: &Regions) {
-        const LARGEST: [u8; 3] = [70, 220, 90];
-        const OTHERS: [[u8; 3]; 7] = [
-            [255, 200, 40],
-            [70, 150, 255],
-            [255, 90, 200],
-            [40, 225, 220],
-            [255, 120, 50],
-            [175, 120, 255],
-            [255, 255, 255],
-        ];
-        let grid = self.grid;
-        self.pixels.par_iter_mut().enumerate().for_each(|(index, pixel)| {
-            let tint = match regions.at(DVec2::new(grid.x(index % grid.size[0]), grid.z(index / grid.size[0]))) {
-                Some(0) => LARGEST,
-                Some(region) => OTHERS[(region - 1) % OTHERS.len()],
-                None => [0; 3],
-            };
-            pixel.iter_mut().zip(tint).for_each(|(channel, tint)| *channel = channel.midpoint(tint));
-        });
     }
 
     /// Columns and rows.

@@ -84,13 +84,18 @@ impl Field {
 
     /// The area outside which there is no ground: possibly endless, or empty.
     pub fn extent(&self) -> Rect {
-        self.ground_areas().fold(Rect::EMPTY, Rect::union)
+        let makers = self.layers.iter().filter(|layer| layer.makes_ground());
+        makers.map(|layer| layer.influence(0.0).rect.intersection(self.limit)).fold(Rect::EMPTY, Rect::union)
     }
 
-    /// For each layer that makes ground, the area in which it may.
+    /// For each layer that makes ground, the areas in which it may.
     pub fn ground_areas(&self) -> impl Iterator<Item = Rect> {
         let makers = self.layers.iter().filter(|layer| layer.makes_ground());
-        makers.map(|layer| layer.influence(0.0).rect.intersection(self.limit))
+        let areas = makers.flat_map(|layer| match &layer.source {
+            Source::Land(land) => land.areas(),
+            _ => vec![layer.influence(0.0).rect],
+        });
+        areas.map(|area| area.intersection(self.limit))
     }
 
     /// Whether any height layer makes ground.

@@ -44,8 +44,7 @@ impl<'a> Fold<'a> {
         let pads = self.land.as_ref().map_or(&[][..], |land| land.pads.get_or_init(|| land.body.pads()));
         let free = if pads.is_empty() { Vec::new() } else { shifts.clone() };
         for Pad { anchor, holds } in pads {
-            let level = anchor
-                .map_or(0.0, |at| shift_at(Grid { spacing: 1.0, min: at.round().as_i64vec2().into(), size: [1, 1] }));
+            let level = anchor.map_or(0.0, |at| shift_at(Grid::at(at)));
             holds.iter().for_each(|&(column, hold)| shifts[column] += hold * (level - free[column]));
         }
         let shifts = product(self.land.as_ref().and_then(|land| land.body.give()), Some(&shifts)).unwrap_or(shifts);

@@ -9,6 +9,9 @@ pub trait LandLayer: Send + Sync {
     /// The area outside which it has no ground.
     fn extent(&self) -> Rect;
 
+    /// A few areas that hold all its ground, and less of its voids than its extent does.
+    fn areas(&self) -> Vec<Rect>;
+
     /// The farthest that a [`Pad`] lies from its anchor, in metres.
     fn pad_reach(&self) -> f64;
 

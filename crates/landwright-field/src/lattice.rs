@@ -28,6 +28,11 @@ impl Grid {
         Self { spacing, min: index.map(|i| i * CHUNK_CELLS as i64), size: [CHUNK_SAMPLES; 2] }
     }
 
+    /// One column at a point, to within a centimetre, on a lattice that carries all detail.
+    pub fn at(point: DVec2) -> Self {
+        Self { spacing: 1.0 / 64.0, min: (point * 64.0).round().as_i64vec2().into(), size: [1, 1] }
+    }
+
     /// The corners of every cell that `rect` touches, and `margin` more columns on each side.
     pub fn covering(spacing: f64, rect: Rect, margin: usize) -> Self {
         let first = (rect.min / spacing).floor().as_i64vec2() - margin as i64;

@@ -231,7 +231,8 @@ impl Layer {
         bounds
     }
 
-    pub(crate) fn makes_ground(&self) -> bool {
+    /// Whether it can put ground where there was none.
+    pub fn makes_ground(&self) -> bool {
         match self.source {
             Source::Heights(_, blend) => blend.makes_ground(),
             Source::Volume(_, blend) => matches!(blend, VolumeBlend::Add { .. }),

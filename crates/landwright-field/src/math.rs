@@ -62,3 +62,8 @@ pub fn derive_seed(seed: u64, salt: u64) -> u64 {
     };
     scramble(scramble(seed) ^ salt)
 }
+
+/// Derives an independent seed from a name.
+pub fn named_seed(seed: u64, name: &str) -> u64 {
+    name.bytes().map(u64::from).fold(seed, derive_seed)
+}

@@ -2,36 +2,38 @@
 
 use std::path::Path;
 
-use landwright_bricks::{Bricks, CellRect, Command, Edit};
+use landwright_bricks::{Bricks, CellRect, Command, Edit, MapPatch};
 use landwright_field::{Change, Layer};
 
-use crate::output::StagedFile;
-use crate::world::folder_of;
-use crate::{Error, FileSource, Folder, Override, World, map_file};
+use crate::saving::Saved;
+use crate::{Error, Override, World};
 
 /// A world with a history of commands.
 ///
 /// A step keeps only the regions that it changed, so the history needs no limit.
 pub struct Editor {
     world: World,
-    /// Where it is saved, and the map that is there.
-    saved: Option<(Folder, Bricks)>,
-    /// The map before each step, and the cells that the step changed.
-    done: Vec<(Bricks, CellRect)>,
-    undone: Vec<(Bricks, CellRect)>,
+    saved: Option<Saved>,
+    done: Vec<Step>,
+    undone: Vec<Step>,
 }
+
+/// What takes the map back, and the cells that this changes.
+type Step = (MapPatch, CellRect);
 
 impl Editor {
     /// Edits a world in memory.
     pub fn new(world: World) -> Result<Self, Error> {
-        Self::checked(world, Path::new("the world"))
+        if !world.field.layers().iter().any(Layer::is_land) || world.bricks.is_none() {
+            return Err(Error::no_bricks(Path::new("the world")));
+        }
+        Ok(Self { world, saved: None, done: Vec::new(), undone: Vec::new() })
     }
 
     /// Edits the world in a folder.
     pub fn open(path: impl AsRef<Path>, overrides: &[Override]) -> Result<Self, Error> {
-        let folder = editable_folder(path.as_ref())?;
-        let editor = Self::checked(World::load(&folder, overrides)?, path.as_ref())?;
-        Ok(Self { saved: Some((folder, editor.bricks().clone())), ..editor })
+        let (world, saved) = Saved::open(path.as_ref(), overrides)?;
+        Ok(Self { saved: Some(saved), ..Self::new(world)? })
     }
 
     /// The world as it is now. A clone of it is a snapshot that later commands do not touch.
@@ -47,68 +49,51 @@ impl Editor {
     /// Carries out a command, or refuses it and changes nothing.
     pub fn apply(&mut self, command: &Command) -> Result<(Edit, Change), Error> {
         let (bricks, edit) = self.bricks().apply(command)?;
-        let (before, change) = self.swap(bricks, edit.dirty);
+        let (back, change) = self.put(bricks, edit.dirty);
         if let Err(refusal) = edit.ramps.iter().try_for_each(|ramp| self.world.check_ramp(self.bricks(), ramp)) {
-            self.swap(before, edit.dirty);
+            self.take(back);
             return Err(refusal.into());
         }
-        self.done.push((before, edit.dirty));
+        self.done.push(back);
         self.undone.clear();
         Ok((edit, change))
     }
 
     /// Takes back the last command, if there is one.
     pub fn undo(&mut self) -> Option<Change> {
-        let (bricks, dirty) = self.done.pop()?;
-        let (before, change) = self.swap(bricks, dirty);
-        self.undone.push((before, dirty));
+        let step = self.done.pop()?;
+        let (back, change) = self.take(step);
+        self.undone.push(back);
         Some(change)
     }
 
     /// Carries out again the last command that was undone, if there is one.
     pub fn redo(&mut self) -> Option<Change> {
-        let (bricks, dirty) = self.undone.pop()?;
-        let (before, change) = self.swap(bricks, dirty);
-        self.done.push((before, dirty));
+        let step = self.undone.pop()?;
+        let (back, change) = self.take(step);
+        self.done.push(back);
         Some(change)
     }
 
-    /// Writes the regions that have changed. None is replaced until all have been written.
+    /// Writes the regions that have changed. None is replaced until all have been written, and none
+    /// at all if another program has changed one of them, which gives [`Error::Changed`].
     pub fn save(&mut self) -> Result<(), Error> {
-        let bricks = self.bricks().clone();
-        let (folder, saved) =
+        let saved =
             self.saved.as_mut().ok_or_else(|| Error::refused("the world", "it was not opened from a folder"))?;
-        let (mut staged, mut blank) = (Vec::new(), Vec::new());
-        for region in bricks.map().differences(saved.map()) {
-            let path = folder.locate(&map_file::path(region));
-            match map_file::text(&bricks, region) {
-                Some(text) => staged.push(StagedFile::write(&path, |file| file.write_all(text.as_bytes()))?),
-                None => blank.extend(path.exists().then_some(path)),
-            }
-        }
-        staged.into_iter().try_for_each(StagedFile::publish)?;
-        blank.iter().try_for_each(|path| std::fs::remove_file(path).map_err(Error::io(path)))?;
-        *saved = bricks;
-        Ok(())
+        saved.update(self.world.bricks().expect("that was checked"))
     }
 
-    fn checked(world: World, path: &Path) -> Result<Self, Error> {
-        if !world.field.layers().iter().any(Layer::is_land) || world.bricks.is_none() {
-            return Err(Error::no_bricks(path));
-        }
-        Ok(Self { world, saved: None, done: Vec::new(), undone: Vec::new() })
+    fn take(&mut self, (patch, dirty): Step) -> (Step, Change) {
+        self.put(self.bricks().with_map(self.bricks().map().patched(patch)), dirty)
     }
 
-    /// Puts `bricks` in the world, and returns what was there.
-    fn swap(&mut self, bricks: Bricks, dirty: CellRect) -> (Bricks, Change) {
+    /// Puts `bricks` in the world, and returns the step back.
+    fn put(&mut self, bricks: Bricks, dirty: CellRect) -> (Step, Change) {
+        let back = bricks.map().patch_to(self.bricks().map());
         let index = self.world.field.layers().iter().position(Layer::is_land).expect("that was checked");
         let change =
             self.world.field.splice(index..index + 1, vec![Layer::land(bricks.clone())]).within(bricks.area(dirty));
-        (self.world.bricks.replace(bricks).expect("that was checked"), change)
+        self.world.bricks = Some(bricks);
+        ((back, dirty), change)
     }
-}
-
-pub(crate) fn editable_folder(path: &Path) -> Result<Folder, Error> {
-    folder_of(path)?
-        .ok_or_else(|| Error::refused(path, "only a world's folder can be changed; `landwright import` makes one"))
 }

@@ -30,6 +30,12 @@ pub enum Error {
         /// The reason.
         cause: String,
     },
+    /// A file was to be replaced, but is no longer as it was read.
+    #[error("{path}: another program has changed it since it was read, so nothing was saved")]
+    Changed {
+        /// The file.
+        path: String,
+    },
     /// A command cannot be carried out.
     #[error(transparent)]
     Edit(#[from] landwright_bricks::EditError),

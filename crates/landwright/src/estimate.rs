@@ -15,15 +15,7 @@ impl World {
     /// About how many triangles `region` has.
     pub fn estimate_triangles(&self, region: Region) -> f64 {
         // Each patch of ground is sampled apart, or a sparse world's could all be missed.
-        let areas = self.field.ground_areas().map(|area| region.chunks_near(area));
-        let mut areas: Vec<_> = areas.filter(|area| column_count(area) > 0.0).collect();
-        areas.sort_by(|a, b| column_count(b).total_cmp(&column_count(a)));
-        let mut patches: Vec<Region> = Vec::new();
-        for area in areas {
-            if !patches.iter().any(|larger| larger.contains(&area)) {
-                patches.push(area);
-            }
-        }
+        let patches = region.patches(self);
         let all_columns: f64 = patches.iter().map(column_count).sum();
         let estimate = |(index, patch): (usize, &Region)| {
             let per_axis = COLUMNS_PER_AXIS * (column_count(patch) / all_columns).sqrt();
@@ -63,5 +55,5 @@ impl World {
 }
 
 fn column_count(region: &Region) -> f64 {
-    region.square_counts(CHUNK_CELLS).map(|count| count as f64).iter().product()
+    region.count_of(CHUNK_CELLS)
 }

@@ -26,6 +26,7 @@
 //! A game adds layers of its own through the traits in [`field`] and [`World::field_mut`].
 
 mod appearance;
+mod check;
 mod chunks;
 mod collider;
 mod draft;
@@ -43,12 +44,14 @@ pub mod output;
 mod pierce;
 mod query;
 mod region;
+mod saving;
 mod scatter;
 mod scenery;
 mod walk;
 mod world;
 
 pub use appearance::{Material, Materials, linear_from_srgb, srgb_from_linear};
+pub use check::{Finding, FindingKind};
 pub use chunks::ChunkMesh;
 pub use collider::Collider;
 pub use draft::{Draft, Example};
@@ -66,8 +69,8 @@ pub use new_brick::{BrickSource, NewBrick};
 pub use pierce::pierce;
 pub use query::Hit;
 pub use region::{MAX_LEVEL, Region};
-pub use scenery::{Marker, Place, Prop, PropSite, RouteRule};
-pub use walk::{Finding, FindingKind, MAX_SURVEY_TILES, NoRoute, Regions, Route, Walker};
+pub use scenery::{MAX_PROP_REACH, Marker, Place, Prop, PropSite, RouteRule};
+pub use walk::{MAX_SURVEY_TILES, NoRoute, Regions, Route, Walker};
 pub use world::{Agent, MAX_COORDINATE, MAX_HEIGHT, Settings, World};
 
 /// Runs the manual's examples as tests.

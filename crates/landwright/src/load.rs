@@ -131,7 +131,7 @@ impl<'a> Loader<'a> {
     }
 
     /// The stem and path of each TOML file in a folder, in order.
-    fn toml_files(&self, folder: &str) -> Result<Vec<(String, String)>, Error> {
+    fn toml_files(&mut self, folder: &str) -> Result<Vec<(String, String)>, Error> {
         let names = self.files.list(folder).map_err(Error::io(&self.files.locate(folder)))?;
         let entry = |name: &String| {
             let (stem, extension) = name.rsplit_once('.').filter(|_| !name.starts_with('.'))?;
@@ -139,6 +139,12 @@ impl<'a> Loader<'a> {
         };
         let mut files: Vec<_> = names.iter().filter_map(entry).collect();
         files.sort();
+        let mut others: Vec<_> = names.iter().filter(|name| !name.starts_with('.') && entry(name).is_none()).collect();
+        others.sort();
+        let skipped = others.first().map(|name| self.files.locate(&format!("{folder}/{name}")));
+        self.world
+            .notes
+            .extend(skipped.map(|path| format!("{}: it is not read, since it is no .toml file", path.display())));
         Ok(files)
     }
 }

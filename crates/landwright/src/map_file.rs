@@ -3,7 +3,9 @@
 use std::fmt::Write;
 
 use glam::IVec2;
-use landwright_bricks::{Axis, Bricks, Brush, Cell, Edge, EdgeChoice, Kit, Map, Pick, REGION_SIDE, Site};
+use landwright_bricks::{
+    Axis, Bricks, Brush, Cell, CellRect, Edge, EdgeChoice, Kit, Map, Pick, Pin, REGION_SIDE, Site,
+};
 use toml_edit::Value;
 
 use crate::files::MAP_FOLDER;
@@ -22,9 +24,10 @@ pub fn path(region: IVec2) -> String {
     format!("{MAP_FOLDER}/{}_{}.toml", region.x, region.y)
 }
 
-/// The cell whose region holds a pin: the first that it covers.
-pub fn home(bricks: &Bricks, pin: landwright_bricks::Pin) -> Cell {
-    bricks.cells_of(pin).next().expect("a brick covers a cell")
+/// The files that say anything of some regions. A pin is filed under its north-west cell, which
+/// may lie in another region than the cells that it covers.
+pub fn holders(map: &Map, regions: impl Iterator<Item = IVec2> + Clone) -> impl Iterator<Item = IVec2> {
+    map.pins(regions.clone()).into_iter().map(|pin| Map::region_of(pin.at)).chain(regions)
 }
 
 /// `None` if the region is blank.
@@ -33,7 +36,9 @@ pub fn text(bricks: &Bricks, region: IVec2) -> Option<String> {
     let symbols = symbols(kit);
     let corners: Vec<_> =
         rect.cells().map(|corner| map.set(corner).map_or(UNPAINTED, |set| symbols[usize::from(set)])).collect();
-    if corners.iter().all(|symbol| *symbol == UNPAINTED) && map.sites(region).next().is_none() {
+    let mut pins = map.pins(CellRect::between(region, Map::region_of(rect.last + kit.longest_side() - 1)).cells());
+    pins.retain(|pin| rect.contains(pin.at));
+    if corners.iter().all(|symbol| *symbol == UNPAINTED) && map.sites(region).next().is_none() && pins.is_empty() {
         return None;
     }
     let (first, last) = (rect.first, rect.last);
@@ -48,11 +53,7 @@ pub fn text(bricks: &Bricks, region: IVec2) -> Option<String> {
     text += "'''\n";
 
     let mut list = |name: &str, entries_of: &dyn Fn(Cell, &Site) -> Vec<String>| {
-        let entries = map.sites(region).flat_map(|(place, site)| entries_of(place, site));
-        let lines: String = entries.map(|entry| format!("    {{ {entry} }},\n")).collect();
-        if !lines.is_empty() {
-            _ = writeln!(text, "{name} = [\n{lines}]");
-        }
+        text += &list_of(name, map.sites(region).flat_map(|(place, site)| entries_of(place, site)));
     };
     list("holes", &|cell, site| Vec::from_iter(site.is_hole.then(|| format!("cell = {cell}"))));
     list("brushes", &|cell, site| {
@@ -76,16 +77,17 @@ pub fn text(bricks: &Bricks, region: IVec2) -> Option<String> {
             .map(|(edge, choice)| edge_keys(edge, choice))
             .collect()
     });
-    list("pins", &|cell, site| {
-        let pins = site.pin.into_iter().filter(|pin| home(bricks, *pin) == cell);
-        let keys = |pin: landwright_bricks::Pin| {
-            let pose = optional("turn", Some(pin.pose.turn).filter(|turn| *turn > 0))
-                + &optional("flip", pin.pose.flip.then_some(true));
-            format!("at = {}, brick = {}{pose}", pin.at, Value::from(&kit.brick(pin.brick).name))
-        };
-        pins.map(keys).collect()
-    });
-    Some(text)
+    let pin_keys = |Pin { brick, at, pose }| {
+        let pose =
+            optional("turn", Some(pose.turn).filter(|turn| *turn > 0)) + &optional("flip", pose.flip.then_some(true));
+        format!("at = {at}, brick = {}{pose}", Value::from(&kit.brick(brick).name))
+    };
+    Some(text + &list_of("pins", pins.into_iter().map(pin_keys)))
+}
+
+fn list_of(name: &str, entries: impl Iterator<Item = String>) -> String {
+    let lines: String = entries.map(|entry| format!("    {{ {entry} }},\n")).collect();
+    if lines.is_empty() { lines } else { format!("{name} = [\n{lines}]\n") }
 }
 
 fn optional(key: &str, value: Option<impl std::fmt::Display>) -> String {

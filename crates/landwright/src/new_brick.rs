@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use landwright_formats::{MAX_FILE_BYTES, text};
 use toml_edit::{DocumentMut, Value, value};
 
-use crate::editor::editable_folder;
 use crate::files::read_file;
 use crate::load::MAX_TEXT_BYTES;
 use crate::output::StagedFile;
+use crate::world::editable_folder;
 use crate::{Error, FileSource, Folder, MemoryFiles, Override, World};
 
 /// A brick to be made as a copy of another.
@@ -91,7 +91,10 @@ impl NewBrick {
         if let Some(taken) = added.0.keys().map(|name| folder.locate(name)).find(|path| path.exists()) {
             return Err(Error::refused(taken, "it is already there, and is not replaced"));
         }
-        World::load(&Overlay { folder: &folder, added: &added }, overrides)?;
+        let overlay = Overlay { folder: &folder, added: &added };
+        World::load(&overlay, overrides).map_err(|error| {
+            Error::refused(&self.name, format!("it was not added, since its file would be refused:\n{error}"))
+        })?;
         // The brick's file goes last, since it names the other.
         let staged = added
             .0
@@ -118,11 +121,17 @@ impl NewBrick {
         } else {
             document["set"] = value(&kit.set(original.set).name);
             if self.source.is_none() {
-                let rows = vec!["    [0, 0, 0, 0, 0, 0, 0],\n"; 7].concat();
+                let rows = ["    [0, 0, 0, 0, 0, 0, 0],\n"; 7].concat();
                 document["heights"] = value(format!("[\n{rows}]").parse::<Value>().expect("it is a list"));
             }
         }
         if let Some(size) = self.size {
+            if document.contains_key("mask") || document.contains_key("corners") || original.transition.is_some() {
+                return Err(Error::refused(
+                    &self.from,
+                    "its mask or its corners fix its size; copy it as it is, and edit the copy",
+                ));
+            }
             document["size"] = value(Value::from_iter(size.map(|side| side as i64)));
         }
         if let Some(tags) = &self.tags {

@@ -2,6 +2,7 @@
 
 use glam::{DVec2, I64Vec2};
 use landwright_field::{CHUNK_CELLS, Grid, Rect};
+use rustc_hash::FxHashSet;
 
 use crate::{MAX_COORDINATE, World};
 
@@ -54,14 +55,50 @@ impl Region {
     /// Its part in one of those squares, counted from its own north-west, and that square's index.
     pub fn square(&self, side: usize, offset: [u64; 2]) -> ([i64; 2], Self) {
         let index = self.first_square(side) + I64Vec2::from(offset.map(|steps| steps as i64));
-        let (min, max) = (index * side as i64, (index + 1) * side as i64);
-        (index.into(), Self { min: self.min.max(min), max: self.max.min(max), ..*self })
+        (index.into(), self.square_at(side, index))
     }
 
     /// All its squares of `side` cells, in rows from the north.
     pub fn squares(self, side: usize) -> impl Iterator<Item = ([i64; 2], Self)> {
         let [across, down] = self.square_counts(side);
         (0..down).flat_map(move |z| (0..across).map(move |x| self.square(side, [x, z])))
+    }
+
+    /// Its parts in which a world may have ground, largest first. None lies inside another, and
+    /// they are cut along chunk borders.
+    pub fn patches(&self, world: &World) -> Vec<Self> {
+        let mut all: Vec<_> = world.field().ground_areas().map(|area| self.chunks_near(area)).collect();
+        all.sort_by(|a, b| b.count_of(CHUNK_CELLS).total_cmp(&a.count_of(CHUNK_CELLS)));
+        let mut patches: Vec<Self> = Vec::new();
+        for patch in all.into_iter().filter(|patch| patch.count_of(CHUNK_CELLS) > 0.0) {
+            if !patches.iter().any(|larger| larger.contains(&patch)) {
+                patches.push(patch);
+            }
+        }
+        patches
+    }
+
+    /// Those of its [`Region::squares`] in which a world may have ground.
+    pub fn ground_squares(self, world: &World, side: usize) -> impl Iterator<Item = Self> + use<> {
+        let mut seen = FxHashSet::default();
+        let indices =
+            self.patches(world).into_iter().flat_map(move |patch| patch.squares(side)).map(|(index, _)| index);
+        indices.filter(move |index| seen.insert(*index)).map(move |index| self.square_at(side, index.into()))
+    }
+
+    /// How many squares of `side` cells it touches.
+    pub fn count_of(&self, side: usize) -> f64 {
+        self.square_counts(side).map(|count| count as f64).iter().product()
+    }
+
+    /// The index of the first square of `side` cells that it touches.
+    pub fn first_square(&self, side: usize) -> I64Vec2 {
+        self.min.div_euclid(I64Vec2::splat(side as i64))
+    }
+
+    fn square_at(&self, side: usize, index: I64Vec2) -> Self {
+        let (min, max) = (index * side as i64, (index + 1) * side as i64);
+        Self { min: self.min.max(min), max: self.max.min(max), ..*self }
     }
 
     /// The columns to sample for its mesh.
@@ -71,7 +108,7 @@ impl Region {
     }
 
     /// Its part in the chunks that ground in `area` can reach.
-    pub(crate) fn chunks_near(&self, area: Rect) -> Self {
+    fn chunks_near(&self, area: Rect) -> Self {
         let side = CHUNK_CELLS as f64;
         let Rect { min, max } = area.padded(3.0 * self.cell_size);
         let (min, max) = ((min / self.cell_size / side).floor() * side, (max / self.cell_size / side).ceil() * side);
@@ -84,9 +121,5 @@ impl Region {
 
     pub(crate) fn contains(&self, other: &Self) -> bool {
         self.min.cmple(other.min).all() && other.max.cmple(self.max).all()
-    }
-
-    fn first_square(&self, side: usize) -> I64Vec2 {
-        self.min.div_euclid(I64Vec2::splat(side as i64))
     }
 }

@@ -9,7 +9,9 @@ use landwright_field::{CHUNK_CELLS, Grid, Mask, MaterialId, Rect, Samples, Surfa
 use crate::{Place, PropSite, World};
 
 /// The level of detail at which the ground is judged. A chunk of it is one tile of props.
-pub const LEVEL: u32 = 2;
+const LEVEL: u32 = 2;
+/// The most places that a rule may offer along a tile's side.
+pub const MAX_OFFERS_ACROSS: f64 = 512.0;
 
 #[derive(Clone, Debug)]
 pub struct Scatter {
@@ -52,8 +54,20 @@ impl Scatter {
     }
 }
 
-/// What the rules put on the chunk at `index`, whose area is `area`.
-pub fn sites(world: &World, index: [i64; 2], area: Rect) -> Vec<PropSite> {
+pub fn tile_side(world: &World) -> f64 {
+    world.cell_size(LEVEL) * CHUNK_CELLS as f64
+}
+
+/// The tiles that an area touches.
+pub fn tiles(world: &World, area: Rect) -> impl Iterator<Item = [i64; 2]> + use<> {
+    let [first, last] = [area.min, area.max].map(|corner| (corner / tile_side(world)).floor().as_i64vec2());
+    (first.y..=last.y).flat_map(move |z| (first.x..=last.x).map(move |x| [x, z]))
+}
+
+/// What the rules put on one tile.
+pub fn sites(world: &World, index: [i64; 2]) -> Vec<PropSite> {
+    let corner = |step: i64| DVec2::from(index.map(|index| (index + step) as f64)) * tile_side(world);
+    let area = Rect { min: corner(0), max: corner(1) };
     let rules = &world.scenery.scatters;
     let is_bare = |offer: &Offer| {
         let bricks = world.bricks.as_ref();

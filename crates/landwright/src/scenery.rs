@@ -1,14 +1,19 @@
 //! Props and markers: from `world.toml`, from bricks and from scatter rules.
 
+use std::collections::BTreeSet;
+
 use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
 use landwright_bricks::{Bricks, Pin, PlacedMarker, PlacedProp};
 use landwright_field::math::derive_seed;
-use landwright_field::{CHUNK_CELLS, Rect};
+use landwright_field::{Grid, Rect};
 use landwright_formats::text::unknown;
 use rayon::prelude::*;
 
 use crate::scatter::{self, Scatter};
 use crate::{MAX_COORDINATE, Model, World};
+
+/// The farthest that a scattered prop or a brick's may reach from its origin, in metres, unless it is stretched.
+pub const MAX_PROP_REACH: f32 = 200.0;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Scenery {
@@ -119,7 +124,7 @@ impl World {
 
     /// The markers in an area: the world's own, then its bricks'.
     pub fn markers(&self, area: Rect) -> Vec<Marker> {
-        let marker = |PlacedMarker { name, at }| Marker { name, place: Place { at, height: None } };
+        let marker = |PlacedMarker { name, at, lift }| Marker { name, place: self.lifted(at, lift) };
         let on_bricks = self.bricks.iter().flat_map(|bricks| {
             let pins = bricks.placements(area, |brick| !brick.markers.is_empty());
             pins.into_iter().flat_map(|pin| bricks.markers(pin))
@@ -156,10 +161,23 @@ impl World {
     /// As [`World::props`], before they are seated.
     pub fn prop_sites(&self, area: Rect) -> Vec<PropSite> {
         let area = area.intersection(self.queried_area());
-        let tiles: Vec<_> = self.prop_tiles(area).collect();
-        tiles
-            .into_par_iter()
-            .flat_map_iter(|tile| self.prop_tile(tile))
+        let pins: Vec<_> = self
+            .bricks
+            .iter()
+            .flat_map(|bricks| {
+                bricks.placements(area, |brick| !brick.props.is_empty()).into_iter().map(move |pin| (bricks, pin))
+            })
+            .collect();
+        let on_bricks = pins.into_par_iter().flat_map_iter(|(bricks, pin)| self.brick_props(bricks, pin));
+        let grounds = self.field.ground_areas().filter(|_| !self.scenery.scatters.is_empty());
+        let tiles: BTreeSet<_> = grounds.flat_map(|ground| scatter::tiles(self, ground.intersection(area))).collect();
+        let scattered = tiles.into_par_iter().flat_map_iter(|tile| scatter::sites(self, tile));
+        self.scenery
+            .props
+            .par_iter()
+            .copied()
+            .chain(on_bricks)
+            .chain(scattered)
             .filter(|site| area.holds(site.place.at))
             .collect()
     }
@@ -174,53 +192,29 @@ impl World {
         Some(DVec3::new(at.x, height.or_else(|| self.height(at.x, at.y))?, at.y))
     }
 
-    /// The farthest that any prop can reach from its origin, or `None` if there can be no props.
-    pub fn prop_reach(&self) -> Option<f64> {
-        let Scenery { models, props, scatters, .. } = &*self.scenery;
-        let placed = props.iter().map(|prop| models[prop.model].reach(prop.scale));
-        let scattered = scatters.iter().flat_map(|rule| {
-            rule.models.iter().map(|model| models[*model].reach(Vec3::splat(rule.scales.max_element())))
-        });
-        let on_bricks = self.bricks.iter().flat_map(|bricks| {
-            let props = bricks.kit().bricks().iter().flat_map(|brick| &brick.props);
-            props.map(|prop| models[prop.model].reach(prop.scale) + prop.length.unwrap_or(0.0) * bricks.scale() as f32)
-        });
-        placed.chain(scattered).chain(on_bricks).reduce(f32::max).map(f64::from)
+    /// Whether it places or scatters props, or has a kit that does.
+    pub fn has_props(&self) -> bool {
+        let has_furnished_brick = |bricks: &Bricks| bricks.kit().bricks().iter().any(|brick| !brick.props.is_empty());
+        !self.scenery.props.is_empty()
+            || !self.scenery.scatters.is_empty()
+            || self.bricks().is_some_and(has_furnished_brick)
     }
 
-    /// The tiles of props that an area touches.
-    pub(crate) fn prop_tiles(&self, area: Rect) -> impl Iterator<Item = [i64; 2]> + use<> {
-        let [first, last] = [area.min, area.max].map(|corner| (corner / self.prop_tile_side()).floor().as_i64vec2());
-        (first.y..=last.y).flat_map(move |z| (first.x..=last.x).map(move |x| [x, z]))
-    }
-
-    pub(crate) fn prop_tile(&self, index: [i64; 2]) -> Vec<PropSite> {
-        let corner = |step: i64| DVec2::from(index.map(|index| (index + step) as f64)) * self.prop_tile_side();
-        let area = Rect { min: corner(0), max: corner(1) };
-        let on_bricks = self.bricks.iter().flat_map(|bricks| {
-            bricks
-                .placements(area, |brick| !brick.props.is_empty())
-                .into_iter()
-                .flat_map(|pin| self.brick_props(bricks, pin))
-        });
-        let placed = self.scenery.props.iter().copied().chain(on_bricks).filter(|site| area.holds(site.place.at));
-        placed.chain(scatter::sites(self, index, area)).collect()
-    }
-
-    fn prop_tile_side(&self) -> f64 {
-        self.cell_size(scatter::LEVEL) * CHUNK_CELLS as f64
+    /// The place that lies `lift` above the bricks' top, wherever later layers have moved that.
+    fn lifted(&self, at: DVec2, lift: Option<f64>) -> Place {
+        Place { at, height: lift.map(|lift| f64::from(self.field.ground(Grid::at(at)).heights[0]) + lift) }
     }
 
     /// Props keep their size whatever the cells', so on cells that are smaller than the kit's a
     /// solid one is left out where it would crowd an earlier one.
-    fn brick_props(&self, bricks: &Bricks, pin: Pin) -> Vec<PropSite> {
+    pub(crate) fn brick_props(&self, bricks: &Bricks, pin: Pin) -> Vec<PropSite> {
         let seed =
             pin.at.to_array().into_iter().fold(self.settings.seed, |seed, index| derive_seed(seed, index as u64));
         let (mut sites, mut solid) = (Vec::new(), Vec::new());
-        for (index, PlacedProp { model, at, turn, mut scale, length }) in (0..).zip(bricks.props(pin)) {
+        for (index, PlacedProp { model, at, lift, turn, mut scale, length }) in (0..).zip(bricks.props(pin)) {
             let Model { bounds, obstacles, .. } = &self.scenery.models[model];
             scale.x = length.map_or(scale.x, |length| length / (bounds[1].x - bounds[0].x).max(0.01));
-            let site = PropSite { id: derive_seed(seed, index), model, place: Place { at, height: None }, turn, scale };
+            let site = PropSite { id: derive_seed(seed, index), model, place: self.lifted(at, lift), turn, scale };
             if bricks.scale() < 1.0 && !obstacles.is_empty() {
                 let room = ((bounds[1] - bounds[0]) * scale).xz().max_element() / 2.0
                     + 1.0

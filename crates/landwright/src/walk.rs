@@ -6,25 +6,22 @@
 mod check;
 mod crossings;
 mod floors;
+mod nearby;
 mod regions;
 mod route;
 mod steps;
 mod tile;
 
-use std::sync::{Arc, Mutex, OnceLock};
-
-pub use check::{Finding, FindingKind};
 use glam::{DVec2, DVec3, I64Vec2, Vec3Swizzles};
 use landwright_field::Rect;
+use nearby::NearbyProps;
 use rayon::prelude::*;
 pub use regions::{MAX_SURVEY_TILES, Regions};
 pub use route::{NoRoute, Route};
 use rustc_hash::FxHashMap;
 use tile::{Footing, SIDE, Tile};
 
-use crate::{Agent, Hit, Obstacle, Place, PropSite, World};
-
-type PropTiles = FxHashMap<[i64; 2], Arc<OnceLock<Vec<PropSite>>>>;
+use crate::{Agent, Hit, Obstacle, Place, World};
 
 /// Finds routes in one snapshot of a world. It remembers what it has measured, about 10 kB for
 /// each tile of 32 × 32 cells, so later searches nearby are quick.
@@ -32,11 +29,10 @@ pub struct Walker {
     world: World,
     /// The most that the agent rises from one column to the next.
     climb: f32,
-    prop_reach: Option<f64>,
     /// Whether ramps count as out of bounds, which leaves only the cliffs to be tried.
     shuns_ramps: bool,
     tiles: FxHashMap<I64Vec2, Tile>,
-    props: Mutex<PropTiles>,
+    props: NearbyProps,
     /// The most regions of tiles that one search visits.
     pub search_limit: usize,
 }
@@ -71,10 +67,9 @@ impl Walker {
         Self {
             world: world.clone(),
             climb: climb as f32,
-            prop_reach: world.prop_reach(),
             shuns_ramps: false,
             tiles: FxHashMap::default(),
-            props: Mutex::default(),
+            props: NearbyProps::new(world),
             search_limit: Self::SEARCH_LIMIT,
         }
     }
@@ -89,20 +84,17 @@ impl Walker {
     /// The solid parts of props that may reach into an area.
     fn blocks(&self, area: Rect) -> Vec<Block<impl Fn(DVec2) -> f32 + use<>>> {
         let mut blocks = Vec::new();
-        for index in self.prop_reach.into_iter().flat_map(|reach| self.world.prop_tiles(area.padded(reach))) {
-            let tile = self.props.lock().expect("nothing panics while it is held").entry(index).or_default().clone();
-            for site in tile.get_or_init(|| self.world.prop_tile(index)) {
-                let model = &self.world.models()[site.model];
-                let own = Rect::around(site.place.at, model.reach(site.scale).into());
-                let obstacles = model.obstacles.iter().filter(|_| !own.intersection(area).is_empty());
-                blocks.extend(obstacles.map(|Obstacle { bounds, is_round }| Block {
-                    distance_from: site.distance_from(*bounds, *is_round),
-                    area: own,
-                    base: site.place.height,
-                    heights: bounds.map(|corner| corner.y * site.scale.y),
-                }));
-            }
-        }
+        self.props.visit(&self.world, area, |site| {
+            let model = &self.world.models()[site.model];
+            let own = Rect::around(site.place.at, model.reach(site.scale).into());
+            let obstacles = model.obstacles.iter().filter(|_| !own.intersection(area).is_empty());
+            blocks.extend(obstacles.map(|Obstacle { bounds, is_round }| Block {
+                distance_from: site.distance_from(*bounds, *is_round),
+                area: own,
+                base: site.place.height,
+                heights: bounds.map(|corner| corner.y * site.scale.y),
+            }));
+        });
         blocks
     }
 

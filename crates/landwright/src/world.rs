@@ -160,7 +160,7 @@ impl World {
 }
 
 /// The folder of the world at `path`, or `None` if that is a file to import.
-pub(crate) fn folder_of(path: &Path) -> Result<Option<Folder>, Error> {
+fn folder_of(path: &Path) -> Result<Option<Folder>, Error> {
     let folder = match path.parent() {
         _ if path.metadata().map_err(Error::io(path))?.is_dir() => path,
         Some(folder) if path.ends_with(WORLD_FILE) => folder,
@@ -170,4 +170,9 @@ pub(crate) fn folder_of(path: &Path) -> Result<Option<Folder>, Error> {
         return Err(Error::refused(folder, "not a world, since it has no world.toml; `landwright new` makes one"));
     }
     Ok(Some(Folder(folder.into())))
+}
+
+pub(crate) fn editable_folder(path: &Path) -> Result<Folder, Error> {
+    folder_of(path)?
+        .ok_or_else(|| Error::refused(path, "only a world's folder can be changed; `landwright import` makes one"))
 }

@@ -1,19 +1,16 @@
 //! A brick: what it adds inside its template. Points count from its north-west corner.
 
-use glam::{IVec2, Vec2};
+use glam::Vec2;
 use landwright_field::layers::Solid;
-use landwright_field::math::smoothstep;
 use landwright_field::{Aabb, MaterialId, VolumeBlend, VolumeLayer};
 
-use super::{Patch, SetId, Shape, Voxels};
-use crate::cells::{CORNERS, EDGE_ENDS, SIDES};
-use crate::{CellRect, Pose};
+use super::footprint::FADE;
+use super::{Footprint, Patch, SetId, Shape, Voxels};
+use crate::Pose;
 
 /// The most cells along a brick's side.
 pub const MAX_BRICK_SIDE: i32 = 255;
 
-/// A brick's interior fades out over this share of a cell, so that its border is the template's.
-const FADE: f32 = 0.1;
 /// A surface that is farther from the template at its border breaks it, in shares of a cell.
 const BORDER_TOLERANCE: f32 = 1e-4;
 
@@ -46,15 +43,6 @@ pub struct Brick {
     pub props: Vec<BrickProp>,
     /// Its named places.
     pub markers: Vec<BrickMarker>,
-}
-
-/// Which cells of a rectangle a brick covers.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Footprint {
-    /// Columns and rows.
-    pub size: IVec2,
-    /// In rows from the north.
-    pub covered: Vec<bool>,
 }
 
 /// A material along a line, or in a disc if that has one point.
@@ -99,6 +87,8 @@ pub struct BrickProp {
     pub model: usize,
     /// Where it stands.
     pub at: Vec2,
+    /// Above its set's ground, or `None` for the topmost ground.
+    pub height: Option<f32>,
     /// Degrees anticlockwise, seen from above.
     pub turn: f32,
     /// Its size along its own axes. The world's cell size does not change it.
@@ -114,6 +104,8 @@ pub struct BrickMarker {
     pub name: String,
     /// Where it is.
     pub at: Vec2,
+    /// Above its set's ground, or `None` for the topmost ground.
+    pub height: Option<f32>,
 }
 
 impl Form {
@@ -122,61 +114,6 @@ impl Form {
             Self::Simple(solid) => solid.bounds(reach),
             Self::Sampled(voxels) => voxels.bounds().padded(reach),
         }
-    }
-}
-
-impl Footprint {
-    /// One cell.
-    pub fn single() -> Self {
-        Self { size: IVec2::ONE, covered: vec![true] }
-    }
-
-    /// Whether it covers a cell, which may lie outside its rectangle.
-    pub fn covers(&self, cell: IVec2) -> bool {
-        self.rect().contains(cell) && self.covered[(cell.y * self.size.x + cell.x) as usize]
-    }
-
-    /// The cells that it covers, in rows from the north.
-    pub fn cells(&self) -> impl Iterator<Item = IVec2> {
-        self.rect().cells().filter(|cell| self.covers(*cell))
-    }
-
-    /// How much of the interior shows at points of a covered cell: none on the footprint's outline.
-    pub(crate) fn window(&self, cell: IVec2) -> impl Fn(Vec2) -> f32 + use<> {
-        let is_shut = SIDES.map(|side| !self.covers(cell + side));
-        // A corner that only the diagonal neighbour shuts is a notch in the outline.
-        let notches = CORNERS.map(|corner| {
-            let step = 2 * corner - 1;
-            !self.covers(cell + step) && self.covers(cell + step * IVec2::X) && self.covers(cell + step * IVec2::Y)
-        });
-        let corner = cell.as_vec2();
-        move |point| {
-            let within = point - corner;
-            if within.min(1.0 - within).min_element() >= FADE {
-                return 1.0;
-            }
-            let fade = |depth: f32| smoothstep(depth * (1.0 / FADE));
-            let fades = [fade(within.y), fade(1.0 - within.y), fade(within.x), fade(1.0 - within.x)];
-            let mut shown = 1.0;
-            for index in 0..4 {
-                let notch = 1.0 - (1.0 - fades[index / 2]) * (1.0 - fades[2 + index % 2]);
-                shown *= if is_shut[index] { fades[index] } else { 1.0 } * if notches[index] { notch } else { 1.0 };
-            }
-            shown
-        }
-    }
-
-    fn rect(&self) -> CellRect {
-        CellRect { first: IVec2::ZERO, last: self.size - 1 }
-    }
-
-    /// Points along its outline, in cells.
-    fn outline(&self) -> impl Iterator<Item = Vec2> {
-        let edges = self.cells().flat_map(|cell| (0..4).map(move |side| (cell, side)));
-        edges.filter(|(cell, side)| !self.covers(cell + SIDES[*side])).flat_map(|(cell, side)| {
-            let [from, to] = EDGE_ENDS[side].map(|corner| (cell + CORNERS[corner]).as_vec2());
-            (0..=64).map(move |step| from.lerp(to, step as f32 / 64.0))
-        })
     }
 }
 
@@ -207,15 +144,21 @@ impl Brick {
 
     /// Each way in which it leaves its template's border, as the part at fault and a sentence.
     /// The land stays seamless all the same, since that part is faded out there.
-    pub fn faults(&self, cell_size: f32) -> Vec<(&'static str, String)> {
+    ///
+    /// A surface that `is_sampled` from a file is meant to be faded, and is at fault only if that makes a wall.
+    pub fn faults(&self, cell_size: f32, is_sampled: bool) -> Vec<(&'static str, String)> {
         let place = |point: Vec2| format!("{:.1}, {:.1}", point.x * cell_size, point.y * cell_size);
         let size = self.footprint.size.as_vec2();
         let mut faults = Vec::new();
-        for (part, patch) in [("heights", &self.surface), ("wall", &self.wall)] {
+        let surface = if is_sampled { ("the surface", 0.6 * FADE) } else { ("`heights`", BORDER_TOLERANCE) };
+        for ((part, tolerance), patch) in [(surface, &self.surface), (("`wall`", BORDER_TOLERANCE), &self.wall)] {
             let offsets = patch.iter().flat_map(|patch| self.footprint.outline().map(|at| (at, patch.at(at / size))));
             let worst = offsets.max_by(|a, b| a.1.abs().total_cmp(&b.1.abs()));
-            if let Some((at, offset)) = worst.filter(|(_, offset)| offset.abs() > BORDER_TOLERANCE * cell_size) {
-                faults.push((part, format!("`{part}` must be 0 on the border, and is {offset:.2} at {}", place(at))));
+            if let Some((at, offset)) = worst.filter(|(_, offset)| offset.abs() > tolerance * cell_size) {
+                faults.push((
+                    part.trim_matches('`'),
+                    format!("{part} must be 0 on the border, and is {offset:.2} at {}", place(at)),
+                ));
             }
         }
         for (number, solid) in (1..).zip(&self.solids) {

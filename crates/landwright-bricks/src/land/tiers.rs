@@ -17,7 +17,7 @@ use crate::{Patch, SetId, Transition};
 /// The distance from a cliff that is not there.
 pub const FAR: f32 = 1e6;
 /// A cliff keeps this share of its height, whatever the relief and the scree around it.
-const LEAST_WALL: f32 = 0.4;
+const LEAST_WALL: f32 = 0.5;
 
 pub struct Tiers<'a> {
     /// Those with a share of any cell under the grid, lowest first.
@@ -32,7 +32,7 @@ pub struct Tier<'a> {
     pub share: Vec<f32>,
     /// How far inside its cliff each column lies.
     pub inside: Vec<f32>,
-    /// Its ground, were there no cliff.
+    /// The height at which its wall's section has climbed the whole rise.
     pub base: Vec<f32>,
     /// The same for the tiers below.
     pub base_below: Vec<f32>,
@@ -173,7 +173,8 @@ impl<'a> Tiers<'a> {
     fn shape_cliffs(&mut self, frame: Frame, weights: &Weights) {
         let Some(CliffNoises { sway, scree, .. }) = &self.noises else { return };
         for upper in 1..self.list.len() {
-            let (lower, [Tier { share: upper_share, inside, ground, faces, .. }, ..]) = self.list.split_at_mut(upper)
+            let (lower, [Tier { share: upper_share, inside, base, ground, faces, .. }, ..]) =
+                self.list.split_at_mut(upper)
             else {
                 continue;
             };
@@ -185,16 +186,21 @@ impl<'a> Tiers<'a> {
                 let (rise, crest, fade) = (*rise, 0.2 * transition.roughness, 1.0 / (0.45 * frame.cell));
                 tier.ground = planewise!(below, low, high, lower_share, upper_share, inside, scree =>
                     below + ratio(low, lower_share) * ratio(high, upper_share) * cliff.foot.at(inside) * scree * rise);
-                *ground = planewise!(ground, share, inside, sway =>
-                    ground + share * rise * (cliff.top.at(inside) + crest * sway * smoothstep(1.0 - inside * fade)));
+                // The base moves with the crest, so that the wall is stretched and not cut short.
+                let crest =
+                    planewise!(share, inside, sway => share * rise * crest * sway * smoothstep(1.0 - inside * fade));
+                *ground =
+                    planewise!(ground, share, inside, crest => ground + crest + share * rise * cliff.top.at(inside));
+                *base = planewise!(base, crest => base + crest);
             }
         }
         let (mut ground_below, mut base_below, near) = (frame.plane(0.0), frame.plane(0.0), 1.0 / (0.15 * frame.cell));
         for Tier { inside, base, base_below: own_base_below, ground, faces, .. } in &mut self.list {
             if !faces.is_empty() {
                 let rise = blend_faces(faces, |face| face.rise);
-                *ground = planewise!(ground, ground_below, rise, inside =>
-                    ground + max(ground_below + LEAST_WALL * rise - ground, 0.0) * smoothstep(1.5 - 0.5 * inside * near));
+                let lift = planewise!(ground, ground_below, rise, inside =>
+                    max(ground_below + LEAST_WALL * rise - ground, 0.0) * smoothstep(1.5 - 0.5 * inside * near));
+                (*ground, *base) = (planewise!(ground, lift => ground + lift), planewise!(base, lift => base + lift));
             }
             ground_below =
                 planewise!(ground_below, ground, inside => mix(ground_below, ground, smoothstep(inside * near + 1.0)));

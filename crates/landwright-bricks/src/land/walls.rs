@@ -15,6 +15,10 @@ const ROUNDING: f32 = 0.02;
 /// How far the rock's noise moves a wall of usual roughness, in cells.
 const BEDDING: f32 = 0.02;
 
+/// A wall's density falls this much faster than the ground's, which keeps a low wall from being
+/// rounded into a slope by the lattice.
+const CRISPNESS: f32 = 2.0;
+
 /// The sheets are the lowest ground, and then for each wall its ground, its base and the base below.
 const SHEETS_PER_WALL: usize = 3;
 
@@ -132,7 +136,8 @@ impl<'a> Walls<'a> {
                     }
                     let walls = outside.iter().zip(&ground[part()]).zip(&radius[part()]);
                     for (density, ((outside, ground), radius)) in plane[part()].iter_mut().zip(walls) {
-                        *density = smooth_min(*density, -smooth_min(ground - y, -outside, *radius), *radius);
+                        *density =
+                            smooth_min(*density, -smooth_min(ground - y, -CRISPNESS * outside, *radius), *radius);
                     }
                 });
             }

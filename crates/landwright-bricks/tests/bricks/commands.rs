@@ -26,10 +26,14 @@ proptest! {
         (commands, shuffled) in (0..9).map(|index| any_command(IVec2::new(index % 3, index / 3) * 4)).collect::<Vec<_>>()
             .prop_flat_map(|commands| (Just(commands.clone()), Just(commands).prop_shuffle()))
     ) {
-        let result = |commands: &[Command]| commands.iter().try_fold(field(), |bricks, command| Some(bricks.apply(command).ok()?.0));
-        if let (Some(a), Some(b)) = (result(&commands), result(&shuffled)) {
-            prop_assert_eq!(a.map(), b.map());
-        }
+        // A ramp from pit to top is the one thing whose refusal depends on what is beside it.
+        let names_pit = |command: &&Command| format!("{command:?}").contains("pit");
+        let result = |commands: &[Command]| {
+            let start = applied(&field(), &paint("top", [1, 1, 9, 5], Brush::default()));
+            let step = |bricks: Bricks, command| bricks.apply(command).map_or(bricks, |(after, _)| after);
+            commands.iter().filter(|command| !names_pit(command)).fold(start, step).map().clone()
+        };
+        prop_assert_eq!(result(&commands), result(&shuffled));
     }
 }
 

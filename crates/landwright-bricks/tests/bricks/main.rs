@@ -9,7 +9,8 @@ use std::sync::Arc;
 
 use glam::{IVec2, Vec2};
 use landwright_bricks::{
-    Brick, Bricks, Brush, Command, Footprint, Kit, Map, Patch, Relief, Set, Settings, Shape, Stroke, Transition,
+    Brick, Bricks, Brush, Command, Cut, Footprint, Kit, Map, Patch, Ramp, Relief, Set, Settings, Shape, Stroke,
+    Transition,
 };
 use landwright_field::Noise;
 use landwright_field::layers::NoiseHeights;
@@ -81,7 +82,11 @@ fn kit() -> Kit {
 }
 
 fn blank(warp: f32) -> Bricks {
-    Bricks::new(Arc::new(kit()), Map::default(), Settings { seed: 7, cell_size: CELL, warp, agent_slope: 45.0 })
+    Bricks::new(
+        Arc::new(kit()),
+        Map::default(),
+        Settings { seed: 7, cell_size: CELL, warp, agent_slope: 45.0, least_ramp_width: 4.0 },
+    )
 }
 
 fn paint(set: &str, cells: [i32; 4], brush: Brush) -> Command {
@@ -98,9 +103,15 @@ fn any_command(first: IVec2) -> impl Strategy<Value = Command> {
         [0..3, 0..3, 0..3, 0..3].prop_map(move |[a, b, c, d]| [first.x + a, first.y + b, first.x + c, first.y + d]);
     let brush = prop::option::of(Just("wet".to_owned())).prop_map(|filter| Brush { filter, ..Brush::default() });
     let names = prop::sample::select(&["town", "hamlet", "top-field-2-4", "pit-field-1-10"]);
+    let edge = (0..3, 0..3, any::<bool>()).prop_map(move |(x, z, is_east)| {
+        [first.x + x, first.y + z, first.x + x + i32::from(is_east), first.y + z + i32::from(!is_east)]
+    });
     prop_oneof![
-        3 => (prop::sample::select(&SETS), cells, brush, any::<bool>())
+        1 => cells.clone().prop_map(|cells| Command::Erase { cells }),
+        1 => edge.clone().prop_map(|edge| Command::Cut { edge, cut: Some(Cut::Far) }),
+        1 => (edge, -0.3..0.3_f32).prop_map(|(edge, at)| Command::Ramp { edge, ramp: Some(Ramp { position: Some(at), width: None }) }),
+        6 => (prop::sample::select(&SETS), cells, brush, any::<bool>())
             .prop_map(|(set, cells, brush, passable)| Command::Paint { set: set.into(), cells, brush, passable, rings: false }),
-        1 => (names, 0..4, any::<bool>()).prop_map(move |(brick, turn, flip)| Command::Place { brick: brick.into(), at: first.into(), turn, flip }),
+        2 => (names, 0..4, any::<bool>()).prop_map(move |(brick, turn, flip)| Command::Place { brick: brick.into(), at: first.into(), turn, flip }),
     ]
 }

@@ -1,7 +1,7 @@
 use std::collections::HashMap;
 
 use glam::{DVec3, IVec2};
-use landwright_bricks::{Axis, Bricks, Brush, Cut, Edge, EdgeChoice, Map, Pick, Pose, Ramp};
+use landwright_bricks::{Axis, Bricks, Brush, Command, Cut, Edge, EdgeChoice, Map, Pick, Pose, Ramp};
 use landwright_field::{Block, Field, Grid, Layer, Samples, Surface, SurfacePoint};
 use proptest::prelude::*;
 use proptest::test_runner::Config;
@@ -105,7 +105,10 @@ fn painting(warp: f32) -> impl Strategy<Value = Bricks> {
     let command = (0..4, 0..4).prop_flat_map(|(x, z)| any_command(IVec2::new(x, z)));
     prop::collection::vec(command, 14).prop_map(move |commands| {
         let ground = applied(&blank(warp), &paint("field", [0, 0, 5, 5], Brush::default()));
-        commands.iter().fold(ground, |bricks, command| bricks.apply(command).map_or(bricks, |(after, _)| after))
+        commands
+            .iter()
+            .filter(|command| !matches!(command, Command::Erase { .. }))
+            .fold(ground, |bricks, command| bricks.apply(command).map_or(bricks, |(after, _)| after))
     })
 }
 

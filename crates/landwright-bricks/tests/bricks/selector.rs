@@ -39,5 +39,5 @@ fn a_fault_is_named_with_its_place() {
 fn a_filter_that_matches_nothing_of_the_set_is_refused() {
     let brush = Brush { filter: Some("village".into()), ..Brush::default() };
     let message = blank(0.0).apply(&paint("field", [0, 0, 1, 1], brush)).unwrap_err().to_string();
-    assert_eq!(message, "`village` matches nothing among the one-cell bricks of set `field`");
+    assert_eq!(message, "`village` matches nothing among the one-cell bricks of set `field`; larger ones are placed");
 }

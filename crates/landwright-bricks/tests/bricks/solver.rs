@@ -1,7 +1,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{IVec2, Vec2};
-use landwright_bricks::{Bricks, Brush, CellRect, Command, Cut, Edge, Map, Pick, Pose, Shape};
+use landwright_bricks::{Brick, Bricks, Brush, CellRect, Command, Cut, Edge, Footprint, Map, Pick, Pose, Shape};
 
 use crate::{applied, blank, paint};
 
@@ -87,4 +87,20 @@ fn a_large_brick_covers_its_mask_in_every_pose_and_its_surroundings_adapt() {
         cells.iter().map(IVec2::to_array).collect::<Vec<_>>()
     });
     assert_eq!(masks.collect::<BTreeSet<_>>().len(), 8);
+}
+
+#[test]
+fn a_new_brick_moves_few_of_the_others() {
+    let before = applied(&blank(0.0), &paint("field", [0, 0, 39, 39], Brush::default()));
+    let mut kit = before.kit().clone();
+    kit.add(Brick { tags: vec!["generic".into()], ..Brick::new("added".into(), 2, Footprint::single()) });
+    let after = Bricks::new(kit.into(), before.map().clone(), *before.settings());
+    let changed: Vec<_> = before
+        .map()
+        .cells()
+        .map(|cell| [&before, &after].map(|own| name_at(own, cell)))
+        .filter(|[a, b]| a != b)
+        .collect();
+    let added = changed.iter().filter(|[_, name]| name == "added").count();
+    assert!(added > 100 && changed.len() < 2 * added, "{added} of {}", changed.len());
 }

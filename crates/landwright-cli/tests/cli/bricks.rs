@@ -29,7 +29,8 @@ fn a_plateau_is_out_of_reach_until_it_has_a_ramp() {
     assert!(desk.refused("path w --from 100,340 --to 350,350").contains("there is no route"));
     assert!(desk.refused("path w --from 100,340 --to 900,900 --limit 3").contains("search limit"));
 
-    desk.ok("edge w --between 3,5,4,5 --cut 66 --position -0.2 --width 12");
+    desk.ok("edge w --between 3,5,4,5 --cut 66 --position -0.2");
+    desk.ok("edge w --between 4,5,3,5 --width 12");
     let route = &desk.json("path w --from 100,340 --to 350,350 --json", b"")[0];
     let points: Vec<[f64; 3]> = serde_json::from_value(route["points"].clone()).unwrap();
     let on_cliff = points.iter().find(|point| point[0] > 222.0).unwrap();
@@ -203,6 +204,22 @@ fn a_heightmap_or_a_mesh_becomes_a_brick() {
     );
     assert!(desk.json("path w --from 416,396 --to 416,436 --json", b"")[0]["length"].as_f64().unwrap() < 41.0);
     desk.ok("check w");
+
+    // With no ground under it, it keeps its proportions.
+    desk.write(
+        "gate/world.toml",
+        gate.replace("{ kind = 'flat', height = 3.5 },", "")
+            .replace("8.5, 32], size = [16, 10", "4.5, 32], size = [16, 18"),
+    );
+    desk.ok("build gate -o gate/out");
+    desk.ok("new-brick w bare --from plain --mesh gate/out/terrain.glb");
+    desk.ok("place w bare --at 6,6");
+    let heights = desk.heights("w", &[[416.0, 416.0], [416.0, 400.0]]);
+    assert!(
+        (heights[0].unwrap() - 20.0 * 0.7 * 64.0 / 36.0).abs() < 0.4 && heights[1].unwrap().abs() < 0.01,
+        "{heights:?}"
+    );
+    assert!(desk.json("path w --from 416,396 --to 416,436 --json", b"")[0]["length"].as_f64().unwrap() < 41.0);
 }
 
 #[test]
@@ -214,7 +231,7 @@ fn a_wrong_kit_or_map_is_refused_at_its_place() {
             "kit/transitions/sea-beach.toml",
             "\"beach\"]",
             "\"plain\"]",
-            "beach-plain.toml: this is a cliff, but the kit's slopes already span",
+            "beach-plain.toml: this is a cliff, but the kit's slopes (beach-canyon, marsh-plain, sea-plain)",
         ),
         (
             "kit/bricks/plain-lea.toml",
@@ -224,6 +241,8 @@ fn a_wrong_kit_or_map_is_refused_at_its_place() {
         ),
         ("kit/bricks/village.toml", "\"well\"", "\"wel\"", "did you mean `well`?"),
         ("map/0_0.toml", "....", "..x.", "`x` at corner 2,0 is not among the `sets`"),
+        ("kit/bricks/city.toml", "from = [", "from = [99", "`from` lies outside the brick"),
+        ("map/0_0.toml", "format = 1", "format = 1\nholes = [{ cell = [38, 5] }]", "38,5 belongs in map/1_0.toml"),
         ("map/0_0.toml", "format = 1", "<<<<<<< ours", "merge conflict"),
         ("map/0_0.toml", "format = 1", "format = 2", "format 2 is newer"),
     ] {
@@ -252,4 +271,38 @@ fn a_continent_is_redrawn_from_its_cache_but_for_what_was_painted() {
     assert!(draw().1 == painted.1);
     edit(&desk, "w/kit/kit.toml", "#7f8a62", "#7f8a00");
     assert!(!draw().0.contains("cached"));
+}
+
+#[test]
+fn a_slope_that_reaches_the_top_of_a_cliff_is_refused() {
+    let desk = plain();
+    desk.write("w/kit/sets/hill.toml", "height = 60");
+    desk.write("w/kit/transitions/hill.toml", "sets = ['plain', 'hill']\nsection = [[-70, 0], [70, 1]]");
+    assert!(desk.refused("check w").contains("plain-plateau.toml: this is a cliff"));
+}
+
+#[test]
+fn a_build_follows_the_painted_cells_however_far_apart_they_lie() {
+    let desk = plain();
+    let near = desk.json("check w --json", b"").remove(0);
+    desk.ok("paint w --with plain --cells 900000,900000,900001,900001");
+    let far = desk.json("check w --json", b"").remove(0);
+    let triangles = |report: &Value| report["finest_build"]["triangles"].as_f64().unwrap();
+    assert!(far["default_build"]["lod"].as_u64() <= Some(1) && (1.0..1.2).contains(&(triangles(&far) / triangles(&near))), "{far}");
+    desk.ok("build w -o out --lod 2");
+    assert!(crate::terrain_triangles(&desk.path("out/terrain.glb")).iter().any(|triangle| triangle[0].x > 5.7e7));
+}
+
+#[test]
+fn a_ramp_that_is_painted_over_is_mentioned_and_rings_need_no_transitions() {
+    let desk = plain();
+    desk.write("w/kit/sets/desert.toml", "height = 0\nmaterial = 'sand'");
+    desk.ok("paint w --with desert --fill 0,0");
+    desk.ok("paint w --with mountain --cells 7,7,8,8 --rings");
+    assert_eq!(cell(&desk, 5, 7)["corners"], json!(["desert", "plateau", "desert", "plateau"]));
+    messages(&desk.run("apply w", br#"{"command": "ramp", "edge": [5, 7, 6, 7]}"#), 0);
+    assert!(
+        desk.ok("paint w --with plateau --cells 5,7,5,7")
+            .contains("the ramp on the edge from corner 5,7 to 6,7 is gone")
+    );
 }

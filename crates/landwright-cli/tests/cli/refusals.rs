@@ -83,7 +83,7 @@ fn nobody_s_files_are_overwritten() {
 #[cfg(unix)]
 fn a_build_that_cannot_finish_leaves_the_earlier_one() {
     let desk = Desk::new();
-    desk.ok("new world --set bounds=[0,0,1600,1600]");
+    desk.write("world/world.toml", "format = 1\nbounds = [0, 0, 1600, 1600]\nlayer = [{ kind = 'flat' }]");
     desk.ok("build world -o out --lod 5");
     let contents =
         || desk.list("out").into_iter().map(|name| (desk.read(&format!("out/{name}")), name)).collect::<Vec<_>>();

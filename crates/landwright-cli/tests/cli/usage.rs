@@ -18,6 +18,10 @@ fn wrong_usage_exits_with_2() {
         "build w -o o --target fbx",
         "new w --example moon",
         "check w --threads 0",
+        "paint w --with plain",
+        "paint w --with plain --cells 0,0,1.5,2",
+        "path w --from 1 --to 2,2",
+        "edge w --between 0,0,1,0 --cut 50",
         "check w --set seed",
         "import a.raw -o o --size 12",
         "import a.png -o o --spacing -1",
@@ -30,7 +34,7 @@ fn wrong_usage_exits_with_2() {
 #[test]
 fn probe_gives_the_contracted_keys() {
     let desk = Desk::new();
-    desk.ok("new world --set layer.ground.height=2.5");
+    desk.write("world/world.toml", "format = 1\nbounds = [0, 0, 99, 99]\nlayer = [{ kind = 'flat', height = 2.5 }]");
     assert_eq!(
         desk.probe("world", &[[10.0, 20.5], [-10.0, 0.0]]),
         [

@@ -1,6 +1,6 @@
 //! Props, seen from above, as part of the relief.
 
-use landwright::{DVec3, I64Vec2, Vec2, World, pierce, srgb_from_linear};
+use landwright::{DVec3, I64Vec2, MAX_PROP_REACH, Vec2, World, pierce, srgb_from_linear};
 
 use super::relief::Relief;
 
@@ -11,11 +11,13 @@ const SQUASH: f32 = 0.45;
 
 pub fn stand(world: &World, relief: &mut Relief) {
     let grid = relief.grid;
-    let Some(reach) = world.prop_reach().filter(|_| grid.spacing <= MAX_PIXEL) else { return };
+    if grid.spacing > MAX_PIXEL || !world.has_props() {
+        return;
+    }
     let (ground, first) = (relief.heights.clone(), I64Vec2::from(grid.min));
     let last = I64Vec2::from(grid.size.map(|side| side as i64 - 1));
     let index_of = |pixel: I64Vec2| pixel.y as usize * grid.size[0] + pixel.x as usize;
-    for site in world.prop_sites(grid.rect().padded(reach)) {
+    for site in world.prop_sites(grid.rect().padded(MAX_PROP_REACH.into())) {
         let (mesh, rotation) = (&world.models()[site.model].mesh, site.rotation());
         let origin = site.place.at / grid.spacing - first.as_dvec2();
         let base = site

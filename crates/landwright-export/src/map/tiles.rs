@@ -4,6 +4,8 @@ use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io;
 use std::path::Path;
+use std::sync::LazyLock;
+use std::time::SystemTime;
 
 use landwright::field::{Grid, Samples};
 use landwright::output::StagedFile;
@@ -21,7 +23,7 @@ const TILE_BYTES: usize = 8 + 7 * PIXELS;
 
 /// The ground under the last map that was drawn, in tiles.
 ///
-/// A tile's key is a hash of its place and scale, of the world's files, and of the painted map
+/// A tile's key is a hash of its place and scale, of the program and the world's files, and of the painted map
 /// around it. Painting therefore spoils only the tiles nearby, and none is ever stale. Layers
 /// that a program adds itself are not in the key, so start afresh after adding one.
 #[derive(Default)]
@@ -101,8 +103,10 @@ impl MapTiles {
 }
 
 fn key(world: &World, grid: &Grid) -> u64 {
+    static PROGRAM_BUILT: LazyLock<Option<SystemTime>> =
+        LazyLock::new(|| std::env::current_exe().and_then(|path| path.metadata()?.modified()).ok());
     let mut hasher = DefaultHasher::new();
-    (env!("CARGO_PKG_VERSION"), world.fingerprint(), grid.spacing.to_bits(), grid.min).hash(&mut hasher);
+    (*PROGRAM_BUILT, world.fingerprint(), grid.spacing.to_bits(), grid.min).hash(&mut hasher);
     world.bricks().map(|bricks| bricks.fingerprint(grid.rect())).hash(&mut hasher);
     hasher.finish()
 }

@@ -4,7 +4,7 @@
 mod kit;
 mod layout;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use landwright_bricks::{Cell, Edge, EdgeChoice, Map, Pin};
@@ -65,7 +65,7 @@ pub fn draft(import: &Import) -> Result<Draft, Error> {
     let unused: Vec<_> = map.cells().filter(|cell| map.site(*cell).pin.is_none()).collect();
     unused.into_iter().for_each(|cell| map.edit_site(cell, |site| site.is_hole = true));
     let bricks = blank.with_map(map);
-    for region in bricks.map().regions() {
+    for region in map_file::holders(bricks.map(), bricks.map().regions().into_iter()).collect::<HashSet<_>>() {
         draft
             .files
             .contents

@@ -62,14 +62,16 @@ pub fn read(
         brick.solids.push(solid(loader, &table)?);
     }
     for table in root.tables("prop")? {
-        brick.props.push(prop(loader, &table)?);
+        brick.props.push(prop(loader, &table, brick.footprint.size.as_vec2() * kit.cell_size())?);
     }
     for table in root.tables("marker")? {
         table.allow(&["name", "at"])?;
-        brick.markers.push(BrickMarker { name: table.required("name", Table::text)?.into(), at: place(&table, "at")? });
+        let (at, height) = place(&table, "at")?;
+        brick.markers.push(BrickMarker { name: table.required("name", Table::text)?.into(), at, height });
     }
-    // What comes from a heightmap or a mesh is meant to be faded into the border.
-    for (key, fault) in brick.faults(kit.cell_size()).into_iter().filter(|(key, _)| root.has(key)) {
+    let source = ["heightmap", "mesh"].into_iter().find(|key| root.has(key));
+    for (part, fault) in brick.faults(kit.cell_size(), source.is_some()) {
+        let key = source.filter(|_| !root.has(part)).unwrap_or(part);
         faults.push(format!("{}: brick `{}` breaks its template: {fault}", root.place(key), brick.name));
     }
     brick.solids.splice(0..0, meshed);
@@ -167,19 +169,26 @@ fn solid(loader: &Loader, table: &Table) -> Result<BrickSolid, Error> {
     })
 }
 
-fn prop(loader: &Loader, table: &Table) -> Result<BrickProp, Error> {
+fn prop(loader: &Loader, table: &Table, size: Vec2) -> Result<BrickProp, Error> {
     let (model, scale) =
         (models::named(loader, table, "model", table.required("model", Table::text)?)?, scenery::scale(table)?);
+    scenery::check_reach(loader, table, model, scale)?;
     if !table.has("from") {
         table.allow(&["model", "at", "turn", "scale"])?;
-        return Ok(BrickProp { model, at: place(table, "at")?, turn: scenery::turn(table)?, scale, length: None });
+        let (at, height) = place(table, "at")?;
+        return Ok(BrickProp { model, at, height, turn: scenery::turn(table)?, scale, length: None });
     }
     table.allow(&["model", "from", "to", "scale"])?;
-    let (from, to) = (place(table, "from")?, place(table, "to")?);
+    let ((from, height), (to, _)) = (place(table, "from")?, place(table, "to")?);
+    if let Some((key, _)) =
+        [("from", from), ("to", to)].into_iter().find(|(_, end)| end.clamp(Vec2::ZERO, size) != *end)
+    {
+        return Err(table.error(key, format!("`{key}` lies outside the brick, which is {} × {} m", size.x, size.y)));
+    }
     let turn = libm::atan2f(from.y - to.y, to.x - from.x).to_degrees();
-    Ok(BrickProp { model, at: from.midpoint(to), turn, scale, length: Some(from.distance(to).max(0.01)) })
+    Ok(BrickProp { model, at: from.midpoint(to), height, turn, scale, length: Some(from.distance(to).max(0.01)) })
 }
 
-fn place(table: &Table, key: &str) -> Result<Vec2, Error> {
-    table.required(key, |table, key| table.numbers(key, "[x, z]", PLACES)).map(|place| DVec2::from(place).as_vec2())
+fn place(table: &Table, key: &str) -> Result<(Vec2, Option<f32>), Error> {
+    scenery::coordinates(table, key, PLACES).map(|place| (place.at.as_vec2(), place.height.map(|metres| metres as f32)))
 }

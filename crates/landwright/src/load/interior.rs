@@ -1,6 +1,6 @@
 //! A brick's surface: typed as a grid, or taken from a heightmap or a mesh.
 
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 use landwright_bricks::{Brick, BrickSolid, Form, Kit, Patch, Voxels};
 use landwright_field::VolumeBlend;
 use landwright_formats::{MeshFile, RawLayout};
@@ -14,6 +14,11 @@ use crate::pierce::pierce;
 
 /// A mesh is sampled this often along each cell, and at most twice that along the brick.
 const MESH_STEPS: i32 = 128;
+
+/// The share of a brick's width that a mesh takes if it is not land.
+const OBJECT_SHARE: f64 = 0.7;
+/// How many times as tall as the brick is long a mesh is made at most.
+const TALLEST: f64 = 3.0;
 
 pub fn typed(table: &Table, key: &str) -> Result<Option<Patch>, Error> {
     let Some(rows) = table.rows(key, None, KIT_METRES)? else { return Ok(None) };
@@ -64,32 +69,40 @@ fn from_heightmap(loader: &mut Loader, name: &str, range: Option<[f64; 2]>, metr
     Ok(levelled(file.size, &heights, level))
 }
 
-/// The ground of a mesh that is scaled to fill the brick, and whatever stands clear above that.
+/// The ground of a mesh, and whatever stands clear above that. A piece of land is stretched to fill
+/// the brick. Anything else keeps its proportions, and stands in the middle.
 fn from_mesh(mesh: &MeshFile, metres: DVec2, steps: i32) -> Result<(Patch, Option<Voxels>), &'static str> {
     let [low, high] = mesh.bounds().map(|corner| corner.as_dvec3());
     let cell = metres.max_element() / f64::from(steps);
     let last = (metres / cell).round().max(DVec2::ONE);
     // It is a hair too large, so that the outermost samples meet it.
-    let [across, down] = ((last + 0.002) / DVec2::new(high.x - low.x, high.z - low.z)).to_array();
-    let scale = DVec3::new(across, across.min(down), down);
-    if !scale.is_finite() || (high.y - low.y) * scale.y > 4.0 * f64::from(steps) {
-        return Err("the mesh is over four times as tall as it is wide; Y must be up");
-    }
+    let [across, down] = ((last + 0.002) / (high - low).xz()).to_array();
+    let least = across.min(down).min(TALLEST * f64::from(steps) / (high.y - low.y));
     let size = (last + 1.0).as_usizevec2().to_array();
-    let mut crossings = vec![Vec::new(); size[0] * size[1]];
-    for triangle in &mesh.triangles {
-        let triangle = triangle.map(|corner| (corner.as_dvec3() - low) * scale - DVec3::new(0.001, 0.0, 0.001));
-        let looks_up = (triangle[1] - triangle[0]).cross(triangle[2] - triangle[0]).y > 0.0;
-        pierce(triangle, last.as_i64vec2(), |column, height| {
-            crossings[column.y as usize * size[0] + column.x as usize].push(((height * cell) as f32, looks_up));
-        });
-    }
-    let mut spans: Vec<_> = crossings.into_iter().map(solid_spans).collect();
-    let lowest_tops: Vec<_> = spans.iter().map(|spans| spans.last().map_or(f32::NAN, |span| span[1])).collect();
+    let sample = |scale: DVec3| {
+        let mut crossings = vec![Vec::new(); size[0] * size[1]];
+        let (base, middle) = (low.midpoint(high).with_y(low.y), DVec3::new(last.x, 0.0, last.y) / 2.0);
+        for triangle in mesh.triangles.iter().filter(|_| scale.is_finite()) {
+            let triangle = triangle.map(|corner| (corner.as_dvec3() - base) * scale + middle);
+            let looks_up = (triangle[1] - triangle[0]).cross(triangle[2] - triangle[0]).y > 0.0;
+            pierce(triangle, last.as_i64vec2(), |column, height| {
+                crossings[column.y as usize * size[0] + column.x as usize].push(((height * cell) as f32, looks_up));
+            });
+        }
+        crossings.into_iter().map(solid_spans).collect::<Vec<_>>()
+    };
+    let filling = sample(DVec3::new(across, least, down));
+    let lowest_tops: Vec<_> = filling.iter().map(|spans| spans.last().map_or(f32::NAN, |span| span[1])).collect();
     if lowest_tops.iter().all(|top| top.is_nan()) {
-        return Err("no face of the mesh looks up; its normals may be inside out");
+        return Err("no face of the mesh looks up; Y must be up, and its normals may be inside out");
     }
-    let level = border_level(size, &lowest_tops).unwrap_or(0.0);
+    // The walls of a building reach its outline too, but they stand far above its base, or it is far from the brick's shape.
+    let is_land =
+        |level: &f32| f64::from(*level) < 0.3 * metres.min_element() && across.max(down) < 2.5 * across.min(down);
+    let (mut spans, level) = match border_level(size, &lowest_tops).filter(is_land) {
+        Some(level) => (filling, level),
+        None => (sample(DVec3::splat(OBJECT_SHARE * least)), 0.0),
+    };
     let take_ground = |spans: &mut Vec<[f32; 2]>| {
         spans.pop_if(|span| span[0] <= level + cell as f32).map_or(f32::NAN, |span| span[1])
     };

@@ -17,6 +17,8 @@ use crate::map_file::is_symbol;
 pub const BRICKS_KEYS: &[&str] = &["kit", "cell_size", "warp"];
 
 const CELL_SIZES: Limits = 8.0..=1000.0;
+/// The fewest samples along a cell with which the starter kit's cliffs are known to hold.
+const LEAST_SAMPLES: f64 = 32.0;
 /// Any height or length in a kit.
 pub const KIT_METRES: Limits = -10_000.0..=10_000.0;
 
@@ -77,12 +79,21 @@ pub fn read(loader: &mut Loader, table: &Table, header: &Header) -> Result<(), E
     }
     bricks.into_iter().for_each(|brick| kit.add(brick));
 
+    let crate::Settings { seed, agent, height_resolution, .. } = loader.world.settings;
     let settings = Settings {
-        seed: loader.world.settings.seed,
+        seed,
         cell_size: table.number("cell_size", CELL_SIZES)?.unwrap_or(header.cell_size),
         warp: table.number("warp", 0.0..=2.0)?.unwrap_or(1.0) as f32,
-        agent_slope: loader.world.settings.agent.slope,
+        agent_slope: agent.slope,
+        least_ramp_width: (2.0 * agent.radius + 3.0 * height_resolution) as f32,
     };
+    if settings.cell_size < LEAST_SAMPLES * height_resolution {
+        let advice = "so low cliffs may be rounded into slopes; `check --walk` finds any that are";
+        loader.world.notes.push(format!(
+            "{}: a cell has under {LEAST_SAMPLES} samples of `resolution.height`, {advice}",
+            table.place("cell_size")
+        ));
+    }
     let blank = Bricks::new(Arc::new(kit), Default::default(), settings);
     let water = &mut loader.world.settings.water_level;
     *water = water.or(header.water_level.map(|level| level * blank.scale()));

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use landwright_field::layers::{CaveStyle, Caves, Flat, NoiseHeights, Overhangs, PaintRule};
+use landwright_field::math::named_seed;
 use landwright_field::{Band, HeightBlend, Layer, Noise, VolumeBlend};
 
 use super::parts::{self, NOISE_KEYS, WAVELENGTHS};
@@ -78,8 +79,9 @@ pub fn add_all(loader: &mut Loader, tables: &[Table]) -> Result<(), Error> {
         loader.world.field.push(layer);
     }
     let field = &loader.world.field;
-    let is_idle =
-        |layer: &Layer| field.ground_areas().all(|area| area.intersection(layer.influence(0.0).rect).is_empty());
+    let is_idle = |layer: &Layer| {
+        !layer.is_land() && field.ground_areas().all(|area| area.intersection(layer.influence(0.0).rect).is_empty())
+    };
     for (_, table) in field.layers().iter().zip(tables).filter(|(layer, _)| is_idle(layer)) {
         let advice = "it lies outside `bounds`, or where no layer makes ground (`blend = \"replace\"` makes some)";
         loader.world.notes.push(format!("{}: this layer has no effect: {advice}", table.place("")));
@@ -180,7 +182,7 @@ pub fn paint_rule(loader: &Loader, table: &Table) -> Result<PaintRule, Error> {
 
 /// Seeded by the layer's kind and not its place, so that adding a layer changes no other.
 fn default_noise(loader: &Loader, kind: &str, wavelength: f64) -> Noise {
-    Noise { seed: parts::named_seed(loader.world.settings.seed, kind), wavelength, ..Noise::default() }
+    Noise { seed: named_seed(loader.world.settings.seed, kind), wavelength, ..Noise::default() }
 }
 
 fn height(table: &Table) -> Result<f32, Error> {

@@ -20,11 +20,13 @@ struct Reader<'a> {
     /// For its kit and its settings.
     bricks: &'a Bricks,
     map: Map,
+    /// The places of the file that is being read.
+    region: CellRect,
     brushes: Vec<Arc<CompiledBrush>>,
 }
 
-pub fn read(loader: &Loader, bricks: &Bricks) -> Result<Map, Error> {
-    let mut reader = Reader { bricks, map: Map::default(), brushes: Vec::new() };
+pub fn read(loader: &mut Loader, bricks: &Bricks) -> Result<Map, Error> {
+    let mut reader = Reader { bricks, map: Map::default(), region: CellRect::EMPTY, brushes: Vec::new() };
     for (stem, path) in loader.toml_files(MAP_FOLDER)? {
         let region = stem.split_once('_').and_then(|(x, z)| Some(IVec2::new(x.parse().ok()?, z.parse().ok()?)));
         let is_sound = |region: &IVec2| {
@@ -36,26 +38,27 @@ pub fn read(loader: &Loader, bricks: &Bricks) -> Result<Map, Error> {
             Error::refused(&located, "a region's file is named like `0_-1.toml`; rename this, or move it away")
         })?;
         let bytes = loader.files.read(&path, MAX_TEXT_BYTES).map_err(Error::io(&located))?;
-        with_root(loader.files, &path, &bytes, &[], |root| reader.region(root, Map::region_rect(region)))?;
+        reader.region = Map::region_rect(region);
+        with_root(loader.files, &path, &bytes, &[], |root| reader.file(root))?;
     }
     Ok(reader.map)
 }
 
 impl Reader<'_> {
-    fn region(&mut self, root: &Table, rect: CellRect) -> Result<(), Error> {
+    fn file(&mut self, root: &Table) -> Result<(), Error> {
         check_format(root)?;
         root.allow(&["format", "sets", "corners", "holes", "brushes", "passable", "edges", "pins"])?;
-        self.corners(root, rect.first)?;
+        self.corners(root, self.region.first)?;
         for table in root.tables("holes")? {
             table.allow(&["cell"])?;
-            self.map.edit_site(place(&table, "cell")?, |site| site.is_hole = true);
+            self.map.edit_site(self.place(&table, "cell")?, |site| site.is_hole = true);
         }
         for table in root.tables("brushes")? {
-            self.brush(&table, rect)?;
+            self.brush(&table)?;
         }
         for table in root.tables("passable")? {
             table.allow(&["corner", "towards"])?;
-            let corner = place(&table, "corner")?;
+            let corner = self.place(&table, "corner")?;
             for name in table.required("towards", Table::texts)? {
                 let side = SIDE_NAMES.iter().position(|side| side.eq_ignore_ascii_case(name));
                 let side = side.ok_or_else(|| table.error("towards", "a side is north, south, west or east"))?;
@@ -68,10 +71,12 @@ impl Reader<'_> {
 
     fn corners(&mut self, root: &Table, first: Cell) -> Result<(), Error> {
         let (legend, rows) = (root.table("sets")?, root.letters("corners")?.unwrap_or_default());
-        if rows.iter().map(Vec::len).chain([rows.len()]).any(|length| length > REGION_SIDE as usize) {
-            return Err(
-                root.error("corners", format!("a region has at most {REGION_SIDE} rows of {REGION_SIDE} corners"))
-            );
+        if let Some(row) = (0..rows.len()).find(|row| rows[*row].len().max(row + 1) > REGION_SIDE as usize) {
+            let (count, row) = (rows[row].len(), first.y + row as i32);
+            return Err(root.error(
+                "corners",
+                format!("row {row} has {count} corners, and a file holds {REGION_SIDE} rows of {REGION_SIDE} at most"),
+            ));
         }
         let set_of = |symbol: char, corner: Cell| {
             let is_alike = |key: &&str| key.eq_ignore_ascii_case(&symbol.to_string());
@@ -93,7 +98,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn brush(&mut self, table: &Table, region: CellRect) -> Result<(), Error> {
+    fn brush(&mut self, table: &Table) -> Result<(), Error> {
         table.allow(&["cells", "filter", "cycle", "brick", "turn", "flip"])?;
         let cycle = if table.flag("cycle")? == Some(true) { Pick::Cycle } else { Pick::Random };
         let brush = Brush {
@@ -109,9 +114,7 @@ impl Reader<'_> {
                 .push(brush.compile(self.bricks.kit()).map_err(|error| table.error(key, error.to_string()))?.into());
         }
         let [from, to] = two_places(table, "cells")?;
-        if !(region.contains(from) && region.contains(to)) {
-            return Err(table.error("cells", "these cells are not all in this file's region"));
-        }
+        let (from, to) = (self.own(table, "cells", from)?, self.own(table, "cells", to)?);
         for cell in CellRect::between(from, to).cells() {
             self.map.edit_site(cell, |site| site.brush = Some(self.brushes[known].clone()));
         }
@@ -132,7 +135,7 @@ impl Reader<'_> {
         };
         let is_ramp = table.flag("ramp")?.unwrap_or(ramp != Ramp::default());
         let choice = EdgeChoice { cut: cut.transpose()?, ramp: is_ramp.then_some(ramp) };
-        self.map.edit_site(edge.corner, |site| site.edges[edge.axis as usize] = choice);
+        self.map.edit_site(self.own(table, "ends", edge.corner)?, |site| site.edges[edge.axis as usize] = choice);
         Ok(())
     }
 
@@ -142,8 +145,8 @@ impl Reader<'_> {
         let pin = Pin {
             brick: kit
                 .find_brick(table.required("brick", Table::text)?)
-                .map_err(|cause| table.error("brick", cause))?,
-            at: place(table, "at")?,
+                .map_err(|cause| table.error("brick", format!("{cause} Deleting this entry unpins it.")))?,
+            at: self.place(table, "at")?,
             pose: Pose { turn: turn(table)?.unwrap_or(0), flip: table.flag("flip")?.unwrap_or(false) },
         };
         for cell in self.bricks.cells_of(pin) {
@@ -156,10 +159,16 @@ impl Reader<'_> {
         }
         Ok(())
     }
-}
 
-fn place(table: &Table, key: &str) -> Result<Cell, Error> {
-    table.required(key, |table, key| table.wholes(key, "[column, row]", PLACES)).map(Cell::from)
+    fn place(&self, table: &Table, key: &str) -> Result<Cell, Error> {
+        self.own(table, key, table.required(key, |table, key| table.wholes(key, "[column, row]", PLACES))?.into())
+    }
+
+    /// Refuses a place of another file, from which saving this one would drop it.
+    fn own(&self, table: &Table, key: &str, place: Cell) -> Result<Cell, Error> {
+        let elsewhere = || format!("{},{} belongs in {}", place.x, place.y, map_file::path(Map::region_of(place)));
+        self.region.contains(place).then_some(place).ok_or_else(|| table.error(key, elsewhere()))
+    }
 }
 
 fn two_places(table: &Table, key: &str) -> Result<[Cell; 2], Error> {

@@ -28,10 +28,6 @@ pub fn limits(table: &Table, keys: [&str; 2], range: Limits) -> Result<(Option<f
     Ok((least, table.number(keys[1], least.unwrap_or(*range.start())..=*range.end())?))
 }
 
-pub fn named_seed(seed: u64, name: &str) -> u64 {
-    name.bytes().map(u64::from).fold(seed, derive_seed)
-}
-
 /// A noise that differs from `defaults` by the table's keys. Its `seed` key varies the default seed.
 pub fn noise(table: &Table, defaults: Noise) -> Result<Noise, Error> {
     let wavelength = table.number("wavelength", WAVELENGTHS)?.unwrap_or(defaults.wavelength);

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use glam::{DVec2, I64Vec2, Vec3Swizzles};
-use landwright_bricks::{Axis, Bricks, EditError, RampSite, Standing};
-use landwright_field::{Grid, Layer, Rect};
+use landwright_bricks::{Axis, Bricks, RampSite, Standing};
+use landwright_field::Rect;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -12,7 +12,8 @@ use super::floors::SIDES;
 use super::steps::Corridor;
 use super::tile::{Footing, Patch, grid_of};
 use super::{NoRoute, Walker};
-use crate::{Error, Place, RouteRule};
+use crate::check::finding;
+use crate::{Error, Finding, FindingKind, Place, RouteRule};
 
 /// The tags of bricks that must be reachable.
 const SETTLED: [&str; 2] = ["village", "city"];
@@ -21,86 +22,8 @@ const SPAWN: &str = "spawn";
 /// How far around a ramp's end or a village's marker a footing is sought, in metres.
 const LEEWAY: f64 = 6.0;
 
-/// Something that is not as it was meant to be.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Finding {
-    /// What was tested.
-    pub kind: FindingKind,
-    /// Its x and z, if it has a place in the world.
-    pub at: Option<DVec2>,
-    /// What is wrong, and where.
-    pub message: String,
-}
-
-/// What a [`Finding`] is about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FindingKind {
-    /// A brick breaks its template.
-    Brick,
-    /// A ramp cannot be walked.
-    Ramp,
-    /// A cliff can be climbed.
-    Cliff,
-    /// A village or a city cannot be reached.
-    Village,
-    /// A `[[route]]` does not hold.
-    Route,
-}
-
-impl FindingKind {
-    /// In lower case.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Brick => "brick",
-            Self::Ramp => "ramp",
-            Self::Cliff => "cliff",
-            Self::Village => "village",
-            Self::Route => "route",
-        }
-    }
-}
-
-fn finding(kind: FindingKind, at: DVec2, message: impl FnOnce(String) -> String) -> Finding {
-    Finding { kind, at: Some(at), message: message(format!("x {:.0}, z {:.0}", at.x + 0.0, at.y + 0.0)) }
-}
-
 fn on_ground(at: DVec2) -> Place {
     Place { at, height: None }
-}
-
-impl crate::World {
-    /// What can be found at once: bricks that break their templates, and ramps in `area` that are too high.
-    pub fn check(&self, area: Rect) -> Vec<Finding> {
-        let faults = self.kit_files.faults.iter().map(|fault| Finding {
-            kind: FindingKind::Brick,
-            at: None,
-            message: fault.clone(),
-        });
-        let ramps = self.bricks.iter().flat_map(|bricks| {
-            bricks.ramps(bricks.cells_in(area)).into_iter().filter_map(|ramp| {
-                let refusal = self.check_ramp(bricks, &ramp).err()?;
-                Some(finding(FindingKind::Ramp, bricks.middle(ramp.edge), |_| refusal.to_string()))
-            })
-        });
-        faults.chain(ramps).collect()
-    }
-
-    /// Refuses a ramp that is too high, as the kit makes it or as later height layers tilt it.
-    pub(crate) fn check_ramp(&self, bricks: &Bricks, ramp: &RampSite) -> Result<(), EditError> {
-        let mut later = self.field.layers().iter().skip_while(|layer| !layer.is_land());
-        if !later.any(Layer::is_heights) {
-            return bricks.check_ramp(ramp, 1.0);
-        }
-        let heights = [0.2, 0.35, 0.5, 0.65, 0.8].map(|along| {
-            let (meant, spacing) = (bricks.on_ramp(ramp, along), bricks.settings().cell_size / 256.0);
-            let grid = Grid { spacing, min: (meant.xz() / spacing).round().as_i64vec2().into(), size: [1, 1] };
-            (meant.y, f64::from(self.field.ground(grid).heights[0]))
-        });
-        let stretches = heights.array_windows().map(|[from, to]| (to.1 - from.1) / (to.0 - from.0));
-        // This is measured, so it needs less of the margin that the kit's heights are given.
-        let stretch = stretches.fold(1.0, f64::max);
-        bricks.check_ramp(ramp, (stretch / 1.2).max(1.0)).or_else(|_| bricks.check_ramp(ramp, stretch))
-    }
 }
 
 impl Walker {

@@ -52,7 +52,9 @@ impl Walker {
         let (world, area) = (&self.world, area.intersection(self.world.queried_area()));
         let side = SIDE as f64 * world.cell_size(0);
         // A painted map may be mostly void.
-        let only_bricks = world.bricks().filter(|_| world.field.ground_areas().count() == 1);
+        let only_bricks = world
+            .bricks()
+            .filter(|_| world.field.layers().iter().all(|layer| layer.is_land() || !layer.makes_ground()));
         let parts: Vec<_> = match only_bricks {
             Some(bricks) => {
                 let cells =

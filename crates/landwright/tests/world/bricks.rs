@@ -1,6 +1,6 @@
 use landwright::bricks::{Brush, Command, Cut, Pick, Ramp};
 use landwright::mesh::open_edges;
-use landwright::{DVec2, Editor, Example, Rect, World};
+use landwright::{DVec2, Editor, Error, Example, Rect, World};
 
 use crate::{flat, paint, place, triangles};
 
@@ -121,4 +121,30 @@ fn every_command_is_undone_redone_and_saved_whole() {
     assert_eq!(folder.path().join("map").read_dir().unwrap().count(), 1);
     assert!(states[1..].iter().all(|state| editor.redo().is_some() && editor.bricks().map() == state.map()));
     assert_eq!(editor.world().height(1500.0, 1600.0), last_height);
+}
+
+#[test]
+fn a_save_never_writes_over_another_programs() {
+    let folder = tempfile::tempdir().unwrap();
+    Example::Flat.draft().save(folder.path(), &[]).unwrap();
+    let [mut first, mut second, mut elsewhere] = [(); 3].map(|()| Editor::open(folder.path(), &[]).unwrap());
+    for (editor, column) in [(&mut first, 2), (&mut second, 8), (&mut elsewhere, 40)] {
+        editor.apply(&place("arch", [column, 2], 0, false)).unwrap();
+    }
+    assert!(first.save().is_ok() && matches!(second.save(), Err(Error::Changed { .. })) && elsewhere.save().is_ok());
+    assert_eq!(World::open(folder.path()).unwrap().markers(Rect::ALL).len(), 2);
+}
+
+#[test]
+fn a_pin_outlasts_a_change_to_its_mask() {
+    let folder = tempfile::tempdir().unwrap();
+    Example::Flat.draft().save(folder.path(), &[]).unwrap();
+    for (mask, command) in
+        [(".#\\n##", place("ell", [63, 3], 0, false)), ("##\\n##", paint("marsh", [70, 7, 70, 7], false))]
+    {
+        std::fs::write(folder.path().join("kit/bricks/ell.toml"), format!("set = 'plain'\nmask = \"{mask}\"")).unwrap();
+        let mut editor = Editor::open(folder.path(), &[]).unwrap();
+        editor.apply(&command).and_then(|_| editor.save()).unwrap();
+        assert!(World::open(folder.path()).unwrap().bricks().unwrap().map().site([64, 4].into()).pin.is_some());
+    }
 }

@@ -130,6 +130,7 @@ fn the_starter_landmarks_and_settlements_can_be_walked_at_every_cell_size() {
         };
         assert!(is_roofed(walker.route(city, village).unwrap()), "{cell_size}");
         assert!(is_roofed(walker.route(at(&[7.5 * size, 3.1 * size]), at(&[7.5 * size, 3.9 * size])).unwrap()));
+        assert!(walker.route(village, world.find_marker("arch").unwrap()).is_ok());
         assert_eq!(walker.check(world.default_area()).unwrap(), []);
         assert!(world.props(Rect::from_corners([0.0, 0.0, 3.0 * size, 3.0 * size])).len() > 30);
     }
