@@ -49,13 +49,21 @@ pub fn all() -> Vec<(String, Job)> {
 
 /// Paints 3 × 3 cells on a painted map, solves every cell that may have changed, and undoes that.
 fn strokes(side: i32) -> [(String, Job); 2] {
-    let paint = |set: &str, cells, passable| Command::Paint { set: set.into(), cells, brush: Brush::default(), passable, rings: false };
+    let paint = |set: &str, cells, passable| Command::Paint {
+        set: set.into(),
+        cells,
+        brush: Brush::default(),
+        passable,
+        rings: false,
+    };
     [false, true].map(|passable| {
         let mut editor = Editor::new(Example::Flat.draft().open(&[]).expect("it is valid")).expect("it has bricks");
         editor.apply(&paint("plain", [0, 0, side - 1, side - 1], false)).expect("it is allowed");
         let job = move || {
             for [column, row] in (0..POINTS as i32).map(|index| [index * 389 % (side - 3), index * 613 % (side - 3)]) {
-                let (edit, _) = editor.apply(&paint("plateau", [column, row, column + 2, row + 2], passable)).expect("it is allowed");
+                let (edit, _) = editor
+                    .apply(&paint("plateau", [column, row, column + 2, row + 2], passable))
+                    .expect("it is allowed");
                 edit.dirty.cells().for_each(|cell| _ = black_box(editor.bricks().solve(cell)));
                 editor.undo();
             }
@@ -67,7 +75,8 @@ fn strokes(side: i32) -> [(String, Job); 2] {
 
 /// Three routes across the island, each by a walker that has measured nothing.
 fn cold_route() -> (String, Job) {
-    const ROUTES: [[[f64; 2]; 2]; 3] = [[[420.0, 1140.0], [3420.0, 1380.0]], [[3350.0, 700.0], [700.0, 2150.0]], [[620.0, 470.0], [3250.0, 2050.0]]];
+    const ROUTES: [[[f64; 2]; 2]; 3] =
+        [[[420.0, 1140.0], [3420.0, 1380.0]], [[3350.0, 700.0], [700.0, 2150.0]], [[620.0, 470.0], [3250.0, 2050.0]]];
     let world = Example::Highlands.draft().open(&[]).expect("it is valid");
     let job = move || {
         for ends in ROUTES {

@@ -6,7 +6,7 @@
 //! 2. [`weights`] shares each column among the sets on that cell's corners. On an edge the shares
 //!    depend on that edge alone, and a brick's interior is zero.
 //! 3. [`tiers`] turns the shares into a ground for each tier and a distance from its cliff. It
-//!    knows nothing of cells, so it cannot make a seam.
+//!    knows nothing of cells, so it cannot make a seam. [`cliffs`] adds their scree and crests.
 //! 4. [`ramps`] draws two grounds together where a cliff is passable.
 //! 5. [`walls`], [`solids`] and [`coats`] give the density and the paint.
 //!
@@ -29,6 +29,7 @@ macro_rules! planewise {
     }};
 }
 
+mod cliffs;
 mod coats;
 pub(crate) mod layout;
 mod ramps;

@@ -7,7 +7,8 @@ use landwright_field::math::smoothstep;
 use landwright_field::{Band, Coat, MaterialId, PaintLayer, Pigment};
 
 use super::Survey;
-use super::tiers::{CliffNoises, Face, Tier, blend_faces, ratio};
+use super::cliffs::CliffNoises;
+use super::tiers::{Face, Tier, blend_faces, ratio};
 use crate::{SetPaint, Stroke};
 
 /// Ground near a cliff that is steeper than this shows its rock.

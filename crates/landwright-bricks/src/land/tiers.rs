@@ -5,10 +5,11 @@
 //! junctions need no case of their own.
 
 use glam::Vec2;
-use landwright_field::math::{max, min, mix, smoothstep};
-use landwright_field::{HeightLayer, Noise, NoiseStyle};
+use landwright_field::HeightLayer;
+use landwright_field::math::{max, min, mix};
 
 use super::Frame;
+use super::cliffs::{self, CliffNoises};
 use super::layout::Layout;
 use super::weights::Weights;
 use crate::kit::{Cliff, Profile};
@@ -16,8 +17,6 @@ use crate::{Patch, SetId, Transition};
 
 /// The distance from a cliff that is not there.
 pub const FAR: f32 = 1e6;
-/// A cliff keeps this share of its height, whatever the relief and the scree around it.
-const LEAST_WALL: f32 = 0.5;
 
 pub struct Tiers<'a> {
     /// Those with a share of any cell under the grid, lowest first.
@@ -47,36 +46,10 @@ pub struct Face<'a> {
     pub transition: &'a Transition,
     pub cliff: &'a Cliff,
     /// The lower and the higher set.
-    sets: [SetId; 2],
-    rise: f32,
+    pub sets: [SetId; 2],
+    pub rise: f32,
     /// Those of a tier's faces add up to 1 wherever it has a cliff.
     pub share: Vec<f32>,
-}
-
-/// What makes no two stretches of cliff alike. All but the gullies fade out over pinned bricks and ramps.
-pub struct CliffNoises {
-    /// Bays and headlands, around 0.
-    sway: Vec<f32>,
-    /// Around 0.
-    pub gullies: Vec<f32>,
-    /// How much the wall leans and overhangs, around 1.
-    pub lean: Vec<f32>,
-    /// How high the scree is piled, around 1.
-    pub scree: Vec<f32>,
-}
-
-impl CliffNoises {
-    fn new(frame: Frame, freedom: &[f32]) -> Self {
-        let [sway, mood, piles] = [(2, 0.7, 4), (3, 1.1, 1), (4, 0.42, 3)]
-            .map(|(salt, cells, octaves)| frame.noise(salt, cells, octaves).grid(&frame.grid));
-        let ridges = Noise { style: NoiseStyle::Ridged, ..frame.noise(5, 0.3, 3) }.grid(&frame.grid);
-        let gullies = planewise!(ridges, mood => (ridges - 0.5) * min(max(1.0 - mood, 0.3), 1.5));
-        let lean = planewise!(mood, freedom => 1.0 + freedom * min(max(0.9 * mood, -0.6), 0.6));
-        // Scree fans out below the gullies.
-        let scree =
-            planewise!(piles, gullies, freedom => 1.0 + min(max(1.1 * piles * freedom + 0.4 * gullies, -0.85), 0.8));
-        Self { sway: planewise!(sway, freedom => sway * freedom), gullies, lean, scree }
-    }
 }
 
 #[inline(always)]
@@ -165,48 +138,8 @@ impl<'a> Tiers<'a> {
                 faces,
             });
         }
-        tiers.shape_cliffs(frame, weights);
+        cliffs::shape(frame, weights, &mut tiers);
         tiers
-    }
-
-    /// Adds each cliff's foot to the ground below it, and its top to its own.
-    fn shape_cliffs(&mut self, frame: Frame, weights: &Weights) {
-        let Some(CliffNoises { sway, scree, .. }) = &self.noises else { return };
-        for upper in 1..self.list.len() {
-            let (lower, [Tier { share: upper_share, inside, base, ground, faces, .. }, ..]) =
-                self.list.split_at_mut(upper)
-            else {
-                continue;
-            };
-            for Face { transition, cliff, sets, rise, share } in &*faces {
-                let number = frame.bricks.kit.tier(sets[0]);
-                let tier = lower.iter_mut().find(|tier| tier.number == number).expect("its set has a share");
-                let ([low, high], lower_share, below) =
-                    (sets.map(|set| &weights.by_set[&set]), &tier.share, &tier.ground);
-                let (rise, crest, fade) = (*rise, 0.2 * transition.roughness, 1.0 / (0.45 * frame.cell));
-                tier.ground = planewise!(below, low, high, lower_share, upper_share, inside, scree =>
-                    below + ratio(low, lower_share) * ratio(high, upper_share) * cliff.foot.at(inside) * scree * rise);
-                // The base moves with the crest, so that the wall is stretched and not cut short.
-                let crest =
-                    planewise!(share, inside, sway => share * rise * crest * sway * smoothstep(1.0 - inside * fade));
-                *ground =
-                    planewise!(ground, share, inside, crest => ground + crest + share * rise * cliff.top.at(inside));
-                *base = planewise!(base, crest => base + crest);
-            }
-        }
-        let (mut ground_below, mut base_below, near) = (frame.plane(0.0), frame.plane(0.0), 1.0 / (0.15 * frame.cell));
-        for Tier { inside, base, base_below: own_base_below, ground, faces, .. } in &mut self.list {
-            if !faces.is_empty() {
-                let rise = blend_faces(faces, |face| face.rise);
-                let lift = planewise!(ground, ground_below, rise, inside =>
-                    max(ground_below + LEAST_WALL * rise - ground, 0.0) * smoothstep(1.5 - 0.5 * inside * near));
-                (*ground, *base) = (planewise!(ground, lift => ground + lift), planewise!(base, lift => base + lift));
-            }
-            ground_below =
-                planewise!(ground_below, ground, inside => mix(ground_below, ground, smoothstep(inside * near + 1.0)));
-            let next = planewise!(base_below, base, inside => mix(base_below, base, smoothstep(inside * near + 1.0)));
-            *own_base_below = std::mem::replace(&mut base_below, next);
-        }
     }
 }
 

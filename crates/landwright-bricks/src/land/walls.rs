@@ -7,7 +7,8 @@ use landwright_field::math::{max, min, smooth_min};
 use landwright_field::{Block, Span, vectorised};
 
 use super::Frame;
-use super::tiers::{CliffNoises, FAR, Tier, Tiers, blend_faces};
+use super::cliffs::CliffNoises;
+use super::tiers::{FAR, Tier, Tiers, blend_faces};
 use crate::kit::Curve;
 
 /// The radius of a wall's foot and lip, in cells.

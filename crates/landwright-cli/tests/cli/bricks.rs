@@ -288,7 +288,10 @@ fn a_build_follows_the_painted_cells_however_far_apart_they_lie() {
     desk.ok("paint w --with plain --cells 900000,900000,900001,900001");
     let far = desk.json("check w --json", b"").remove(0);
     let triangles = |report: &Value| report["finest_build"]["triangles"].as_f64().unwrap();
-    assert!(far["default_build"]["lod"].as_u64() <= Some(1) && (1.0..1.2).contains(&(triangles(&far) / triangles(&near))), "{far}");
+    assert!(
+        far["default_build"]["lod"].as_u64() <= Some(1) && (1.0..1.2).contains(&(triangles(&far) / triangles(&near))),
+        "{far}"
+    );
     desk.ok("build w -o out --lod 2");
     assert!(crate::terrain_triangles(&desk.path("out/terrain.glb")).iter().any(|triangle| triangle[0].x > 5.7e7));
 }
