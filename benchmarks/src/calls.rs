@@ -47,7 +47,7 @@ pub fn all() -> Vec<(String, Job)> {
     jobs.chain([16, 1024].into_iter().flat_map(strokes)).chain([cold_route()]).collect()
 }
 
-/// Paints 3 × 3 cells on a painted map, solves every cell that may have changed, and undoes that.
+/// Paints 3 × 3 cells clear of a map's rim, solves every cell that may have changed, and undoes that.
 fn strokes(side: i32) -> [(String, Job); 2] {
     let paint = |set: &str, cells, passable| Command::Paint {
         set: set.into(),
@@ -60,7 +60,7 @@ fn strokes(side: i32) -> [(String, Job); 2] {
         let mut editor = Editor::new(Example::Flat.draft().open(&[]).expect("it is valid")).expect("it has bricks");
         editor.apply(&paint("plain", [0, 0, side - 1, side - 1], false)).expect("it is allowed");
         let job = move || {
-            for [column, row] in (0..POINTS as i32).map(|index| [index * 389 % (side - 3), index * 613 % (side - 3)]) {
+            for [column, row] in (0..POINTS as i32).map(|index| [389, 613].map(|step| 4 + index * step % (side - 11))) {
                 let (edit, _) = editor
                     .apply(&paint("plateau", [column, row, column + 2, row + 2], passable))
                     .expect("it is allowed");

@@ -146,7 +146,7 @@ impl LandLayer for Bricks {
         let patches = self.map.patches();
         let is_sparse = patches.len() <= 256
             && self.bounds().count() > 4 * (patches.len() as u64) * (REGION_SIDE * REGION_SIDE) as u64;
-        let mut cells: Vec<_> = if is_sparse { patches.collect() } else { vec![self.bounds()] };
+        let mut cells: Vec<_> = if is_sparse { patches } else { vec![self.bounds()] };
         cells.sort_by_key(|cells| cells.first.to_array());
         cells.into_iter().map(|cells| self.area(cells.intersection(self.bounds()))).collect()
     }

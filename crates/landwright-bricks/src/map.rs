@@ -1,11 +1,13 @@
 //! What a designer has asked for, and nothing that can be worked out from it.
 
+mod shards;
+
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use glam::IVec2;
-use rustc_hash::FxHashMap;
+use shards::Shards;
 
 use crate::cells::CORNERS;
 use crate::{BrickId, Cell, CellRect, CompiledBrush, Cut, Edge, Pose, Ramp, SetId};
@@ -18,7 +20,7 @@ const SIDE: usize = REGION_SIDE as usize;
 /// A painted map without edges. Cloning is cheap, and a change copies only the regions it touches.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Map {
-    regions: FxHashMap<IVec2, Arc<Region>>,
+    regions: Shards<Region>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -99,7 +101,7 @@ impl Map {
     #[inline]
     pub fn set(&self, corner: Cell) -> Option<SetId> {
         let (region, (row, column)) = split(corner);
-        let (region, row) = (self.regions.get(&region)?, usize::from(row));
+        let (region, row) = (self.regions.get(region)?, usize::from(row));
         (region.painted[row] >> column & 1 == 1).then(|| region.sets[row][usize::from(column)])
     }
 
@@ -107,7 +109,7 @@ impl Map {
     #[inline]
     pub fn site(&self, place: Cell) -> &Site {
         let (region, within) = split(place);
-        self.regions.get(&region).and_then(|region| region.sites.get(&within)).unwrap_or(&NOTHING_SAID)
+        self.regions.get(region).and_then(|region| region.sites.get(&within)).unwrap_or(&NOTHING_SAID)
     }
 
     /// What is chosen for an edge.
@@ -150,15 +152,15 @@ impl Map {
 
     /// The least rectangle that holds every cell with ground.
     pub fn bounds(&self) -> CellRect {
-        let keys = self.regions.keys().fold(CellRect::EMPTY, |all, key| all.union(CellRect::between(*key, *key)));
-        let outer = self.regions.iter().filter(|(key, _)| !keys.padded(-1).contains(**key));
-        let corners = outer.fold(CellRect::EMPTY, |all, (key, region)| all.union(region.bounds(*key)));
+        let keys = self.regions.iter().fold(CellRect::EMPTY, |all, (key, _)| all.union(CellRect::between(key, key)));
+        let outer = self.regions.iter().filter(|(key, _)| !keys.padded(-1).contains(*key));
+        let corners = outer.fold(CellRect::EMPTY, |all, (key, region)| all.union(region.bounds(key)));
         CellRect { last: corners.last - 1, ..corners }
     }
 
     /// The regions in which anything is said, in rows from the north.
     pub fn regions(&self) -> Vec<IVec2> {
-        let mut keys: Vec<_> = self.regions.keys().copied().collect();
+        let mut keys: Vec<_> = self.regions.iter().map(|(key, _)| key).collect();
         keys.sort_by_key(|key| (key.y, key.x));
         keys
     }
@@ -175,7 +177,7 @@ impl Map {
 
     /// The sites of a region that say anything, in rows from the north.
     pub fn sites(&self, region: IVec2) -> impl Iterator<Item = (Cell, &Site)> {
-        let sites = self.regions.get(&region).into_iter().flat_map(|region| &region.sites);
+        let sites = self.regions.get(region).into_iter().flat_map(|region| &region.sites);
         sites.map(move |((row, column), site)| {
             (region * REGION_SIDE + IVec2::new((*column).into(), (*row).into()), site)
         })
@@ -197,40 +199,33 @@ impl Map {
 
     /// What turns this map into `other`.
     pub fn patch_to(&self, other: &Self) -> MapPatch {
-        let is_same = |a: &Arc<Region>, b: &Arc<Region>| Arc::ptr_eq(a, b) || a == b;
-        let changed =
-            other.regions.iter().filter(|(key, theirs)| self.regions.get(key).is_none_or(|own| !is_same(own, theirs)));
-        let gone = self.regions.keys().filter(|key| !other.regions.contains_key(key));
-        MapPatch(
-            changed.map(|(key, region)| (*key, Some(region.clone()))).chain(gone.map(|key| (*key, None))).collect(),
-        )
+        MapPatch(self.regions.changes_to(&other.regions))
     }
 
     /// The map with a patch's regions in place of its own.
     pub fn patched(&self, patch: MapPatch) -> Self {
         let mut regions = self.regions.clone();
         for (key, region) in patch.0 {
-            regions.remove(&key);
-            regions.extend(region.map(|region| (key, region)));
+            regions.part_mut(key).remove(&key);
+            regions.part_mut(key).extend(region.map(|region| (key, region)));
         }
         Self { regions }
     }
 
     /// The cells between each region's painted corners and the next region's.
-    pub(crate) fn patches(&self) -> impl ExactSizeIterator<Item = CellRect> {
-        self.regions.iter().map(|(key, region)| region.bounds(*key))
+    pub(crate) fn patches(&self) -> Vec<CellRect> {
+        self.regions.iter().map(|(key, region)| region.bounds(key)).collect()
     }
 
     /// A hash of the regions that some cells touch.
     pub(crate) fn fingerprint(&self, cells: CellRect) -> u64 {
         let keys = CellRect { first: split(cells.first).0, last: split(cells.last).0 };
-        let keys: Vec<_> = match keys.count() < self.regions.len() as u64 {
+        let keys: Vec<_> = match keys.count() < self.regions.count() as u64 {
             true => keys.cells().collect(),
             false => self.regions().into_iter().filter(|key| keys.contains(*key)).collect(),
         };
         let mut hasher = DefaultHasher::new();
-        for (key, Region { painted, sets, sites }) in
-            keys.iter().filter_map(|key| Some((key, &**self.regions.get(key)?)))
+        for (key, Region { painted, sets, sites }) in keys.iter().filter_map(|key| Some((key, self.regions.get(*key)?)))
         {
             (key, painted, sets).hash(&mut hasher);
             for (place, Site { open, edges, is_hole, brush, pin }) in sites {
@@ -245,10 +240,10 @@ impl Map {
     fn change(&mut self, place: Cell, change: impl FnOnce(&mut Region, (u8, u8))) {
         let (key, within) = split(place);
         let blank = || Arc::new(Region { painted: [0; SIDE], sets: [[0; SIDE]; SIDE], sites: BTreeMap::new() });
-        let region = Arc::make_mut(self.regions.entry(key).or_insert_with(blank));
+        let region = Arc::make_mut(self.regions.part_mut(key).entry(key).or_insert_with(blank));
         change(region, within);
         if region.sites.is_empty() && region.painted[usize::from(within.0)] == 0 && region.painted == [0; SIDE] {
-            self.regions.remove(&key);
+            self.regions.part_mut(key).remove(&key);
         }
     }
 }
