@@ -124,15 +124,25 @@ impl Map {
         Some([set(0)?, set(1)?, set(2)?, set(3)?]).filter(|_| !self.site(cell).is_hole)
     }
 
-    /// Paints one corner and nothing else, as a reader of files does.
+    /// Paints one corner and nothing else.
     pub fn put_set(&mut self, corner: Cell, set: Option<SetId>) {
         if self.set(corner) != set {
-            self.change(corner, |region, (row, column)| {
-                let painted = &mut region.painted[usize::from(row)];
-                *painted = *painted & !(1 << column) | u32::from(set.is_some()) << column;
-                region.sets[usize::from(row)][usize::from(column)] = set.unwrap_or(0);
-            });
+            self.put_row(corner, &[set]);
         }
+    }
+
+    /// Paints corners eastwards from `first` and nothing else, as a reader of files does.
+    ///
+    /// # Panics
+    /// If they run out of its region.
+    pub fn put_row(&mut self, first: Cell, sets: &[Option<SetId>]) {
+        self.change(first, |region, (row, first)| {
+            let (painted, own) = (&mut region.painted[usize::from(row)], &mut region.sets[usize::from(row)]);
+            for (column, set) in (usize::from(first)..).zip(sets) {
+                own[column] = set.unwrap_or(0);
+                *painted = *painted & !(1 << column) | u32::from(set.is_some()) << column;
+            }
+        });
     }
 
     /// Changes one site and nothing else.

@@ -86,14 +86,17 @@ impl Reader<'_> {
             })?;
             self.bricks.kit().find_set(legend.required(key, Table::text)?).map_err(|cause| legend.error(key, cause))
         };
-        let mut last = (UNPAINTED, None);
-        for (row, symbols) in (0..).zip(rows) {
-            for (corner, symbol) in (0..).map(|column| first + IVec2::new(column, row)).zip(symbols) {
-                if symbol != last.0 {
-                    last = (symbol, (symbol != UNPAINTED).then(|| set_of(symbol, corner)).transpose()?);
+        let (mut known, mut sets) = (vec![(UNPAINTED, None)], Vec::new());
+        for (start, symbols) in (0..).map(|row| first + IVec2::Y * row).zip(rows) {
+            sets.clear();
+            for (column, symbol) in (0..).zip(symbols) {
+                let index = known.iter().position(|(own, _)| *own == symbol).unwrap_or(known.len());
+                if index == known.len() {
+                    known.push((symbol, Some(set_of(symbol, start + IVec2::X * column)?)));
                 }
-                self.map.put_set(corner, last.1);
+                sets.push(known[index].1);
             }
+            self.map.put_row(start, &sets);
         }
         Ok(())
     }
