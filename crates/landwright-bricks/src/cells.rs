@@ -131,6 +131,11 @@ impl Edge {
         [self.corner - (IVec2::ONE - self.along()), self.corner]
     }
 
+    /// Sorts edges in rows from the north.
+    pub(crate) fn order(self) -> (i32, i32, u8) {
+        (self.corner.y, self.corner.x, self.axis as u8)
+    }
+
     /// Which of [`SIDES`] leads along it from each of its ends.
     pub(crate) fn open_sides(self) -> [usize; 2] {
         if self.axis == Axis::East { [3, 2] } else { [1, 0] }

@@ -271,7 +271,7 @@ impl Editor<'_> {
     fn finish(mut self) -> Result<(Bricks, Edit), EditError> {
         let mut after = self.before.with_map(self.map);
         let (mut ramps, mut shut) = (Vec::new(), Vec::new());
-        self.edges.sort_by_key(|(edge, is_asked)| (edge.corner.y, edge.corner.x, edge.axis as u8, !is_asked));
+        self.edges.sort_by_key(|(edge, is_asked)| (edge.order(), !is_asked));
         self.edges.dedup_by_key(|(edge, _)| *edge);
         for (edge, is_asked) in self.edges {
             let Some(ramp) = after.ramp(edge) else {

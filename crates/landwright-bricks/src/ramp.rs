@@ -79,7 +79,7 @@ impl Bricks {
         let sites = self.map.regions().into_iter().flat_map(|region| self.map.sites(region));
         let mut edges: Vec<_> = sites.flat_map(|(corner, _)| Edge::around_corner(corner)).collect();
         edges.retain(|edge| edge.cells().iter().any(|cell| cells.contains(*cell)));
-        edges.sort_by_key(|edge| (edge.corner.y, edge.corner.x, edge.axis as u8));
+        edges.sort_by_key(|edge| edge.order());
         edges.dedup();
         edges.into_iter().filter_map(|edge| self.ramp(edge)).collect()
     }

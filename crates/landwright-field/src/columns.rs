@@ -70,6 +70,11 @@ impl<'a> Columns<'a> {
         Self { layers, ground, land, has_walls: walls.is_some(), limit, volumes, surface_spans }
     }
 
+    /// Where they lie.
+    pub fn grid(&self) -> Grid {
+        self.ground.grid
+    }
+
     /// The paint over these columns: the same as [`Field::coats`](crate::Field::coats), but sooner.
     pub fn coats(&self) -> Coats {
         Coats::new(self.layers, self.ground.grid, self.land.as_ref())

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, I64Vec2};
 
 use crate::{Rect, Span};
 
@@ -174,4 +174,9 @@ fn crop_axis(first: i64, count: usize, spacing: f64, span: Span) -> Option<(i64,
     let low = first.max((span.low / spacing).ceil() as i64);
     let high = (first + count as i64 - 1).min((span.high / spacing).floor() as i64);
     (low <= high).then(|| (low, (high - low + 1) as usize))
+}
+
+/// Every (x, z) from `first` to `last`, both included, in rows from the north.
+pub fn indices_between(first: I64Vec2, last: I64Vec2) -> impl Iterator<Item = I64Vec2> {
+    (first.y..=last.y).flat_map(move |z| (first.x..=last.x).map(move |x| I64Vec2::new(x, z)))
 }

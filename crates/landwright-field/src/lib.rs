@@ -47,7 +47,7 @@ pub use columns::{Columns, Top};
 pub use field::{Change, Field};
 pub use ground::Ground;
 pub use land::{Body, Land, LandLayer, LandSolid, Pad};
-pub use lattice::{Block, CHUNK_CELLS, CHUNK_SAMPLES, Grid};
+pub use lattice::{Block, CHUNK_CELLS, CHUNK_SAMPLES, Grid, indices_between};
 pub use layer::{
     FacePoint, HeightBlend, HeightLayer, Heights, Layer, MAX_STRAY_CELLS, MaterialId, NO_EFFECT, PaintLayer,
     REACH_CELLS, SharpShape, Volume, VolumeBlend, VolumeLayer,

@@ -114,6 +114,15 @@ impl World {
         self.field.coats(Grid::covering(cell_size.max(self.settings.surface_resolution), area, 0))
     }
 
+    /// [`World::coats`] over some columns and `margin` metres around them, from their own work where that serves.
+    pub fn coats_over(&self, columns: &Columns, margin: f64) -> Coats {
+        let grid = columns.grid();
+        if margin == 0.0 && self.settings.surface_resolution <= grid.spacing {
+            return columns.coats();
+        }
+        self.coats(grid.rect().padded(margin), grid.spacing)
+    }
+
     /// Paints points that lie under `coats`.
     pub fn surfaces(&self, coats: &Coats, points: &[SurfacePoint]) -> Vec<Surface> {
         let mut surfaces = coats.resolve(self.settings.base_material, points);
@@ -136,10 +145,7 @@ impl World {
                     vertices.map(|vertex| bench.surface_point(self.settings.placement, vertex)).collect();
                 let coats = coats.get_or_insert_with(|| {
                     let stray = self.field.stray_cells(grid.rect(), grid.spacing) as f64 * grid.spacing;
-                    if stray == 0.0 && self.settings.surface_resolution <= grid.spacing {
-                        return columns.coats();
-                    }
-                    self.coats(grid.rect().padded(stray), grid.spacing)
+                    self.coats_over(&columns, stray)
                 });
                 let mut surfaces = self.surfaces(coats, &points);
                 share_materials(&mut bench.mesh, &mut surfaces);

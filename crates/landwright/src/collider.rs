@@ -1,7 +1,7 @@
 //! The finest triangles, in the form that physics engines take.
 
 use glam::{DVec3, Vec3};
-use landwright_field::{Aabb, Block, CHUNK_CELLS, Grid};
+use landwright_field::{Aabb, Block, CHUNK_CELLS, Grid, indices_between};
 use landwright_mesh::{Mesh, STEPS_PER_CELL};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -29,7 +29,7 @@ impl World {
         let area = bounds.rect.intersection(self.queried_area());
         let side = cell * CHUNK_CELLS as f64;
         let [first, last] = [area.min, area.max].map(|corner| (corner / side).floor().as_i64vec2());
-        let indices = (first.y..=last.y).flat_map(move |z| (first.x..=last.x).map(move |x| [x, z]));
+        let indices = indices_between(first, last).map(<[i64; 2]>::from);
         indices.flat_map(move |index| {
             let columns = self.field.columns(Grid::chunk(cell, index));
             let is_near = move |block: &Block| !block.span().intersection(bounds.span).is_empty();

@@ -27,7 +27,7 @@ pub struct Saved {
 impl FileSource for Saved {
     fn read(&self, path: &str, max_bytes: u64) -> io::Result<Cow<'_, [u8]>> {
         let bytes = self.folder.read(path, max_bytes)?;
-        if path.starts_with(MAP_FOLDER) {
+        if Path::new(path).starts_with(MAP_FOLDER) {
             self.files.borrow_mut().insert(path.into(), bytes.to_vec());
         }
         Ok(bytes)

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use glam::{DVec2, DVec3, Vec2, Vec3};
 use landwright_field::math::{derive_seed, mix};
-use landwright_field::{CHUNK_CELLS, Grid, Mask, MaterialId, Rect, Samples, SurfacePoint};
+use landwright_field::{CHUNK_CELLS, Grid, Mask, MaterialId, Rect, Samples, SurfacePoint, indices_between};
 
 use crate::{Place, PropSite, World};
 
@@ -43,7 +43,7 @@ fn chance(id: u64, salt: u64) -> f32 {
 impl Scatter {
     fn offers(&self, rule: usize, area: Rect) -> impl Iterator<Item = Offer> {
         let [first, last] = [area.min, area.max].map(|corner| (corner / self.spacing).floor().as_i64vec2());
-        let squares = (first.y..=last.y).flat_map(move |z| (first.x..=last.x).map(move |x| [x, z]));
+        let squares = indices_between(first, last).map(<[i64; 2]>::from);
         let offers = squares.map(move |[x, z]| {
             let id = derive_seed(derive_seed(self.seed, x as u64), z as u64);
             // A little of each square stays bare, so that neighbours never touch.
@@ -61,7 +61,7 @@ pub fn tile_side(world: &World) -> f64 {
 /// The tiles that an area touches.
 pub fn tiles(world: &World, area: Rect) -> impl Iterator<Item = [i64; 2]> + use<> {
     let [first, last] = [area.min, area.max].map(|corner| (corner / tile_side(world)).floor().as_i64vec2());
-    (first.y..=last.y).flat_map(move |z| (first.x..=last.x).map(move |x| [x, z]))
+    indices_between(first, last).map(<[i64; 2]>::from)
 }
 
 /// What the rules put on one tile.

@@ -13,7 +13,7 @@ mod steps;
 mod tile;
 
 use glam::{DVec2, DVec3, I64Vec2, Vec3Swizzles};
-use landwright_field::Rect;
+use landwright_field::{Rect, indices_between};
 use nearby::NearbyProps;
 use rayon::prelude::*;
 pub use regions::{MAX_SURVEY_TILES, Regions};
@@ -62,8 +62,8 @@ impl Walker {
 
     /// A walker that has measured nothing yet.
     pub fn new(world: &World) -> Self {
-        let Agent { slope, step, .. } = world.settings.agent;
-        let climb = step.max(libm::tan(slope.min(89.9).to_radians()) * world.cell_size(0)) + 2e-3 * world.cell_size(0);
+        let (agent, spacing) = (world.settings.agent, world.cell_size(0));
+        let climb = agent.step.max(agent.rise_over(spacing)) + 2e-3 * spacing;
         Self {
             world: world.clone(),
             climb: climb as f32,
@@ -100,9 +100,7 @@ impl Walker {
 
     /// Measures those of some tiles that are new, on all threads.
     fn measure(&mut self, indices: impl IntoIterator<Item = I64Vec2>) {
-        let mut missing: Vec<_> = indices.into_iter().filter(|index| !self.tiles.contains_key(index)).collect();
-        missing.sort_by_key(|index| (index.y, index.x));
-        missing.dedup();
+        let missing = tile::in_rows(indices.into_iter().filter(|index| !self.tiles.contains_key(index)));
         let tiles: Vec<_> = missing.into_par_iter().map(|index| (index, Tile::new(self, index))).collect();
         self.tiles.extend(tiles);
     }
@@ -110,7 +108,7 @@ impl Walker {
     /// The tiles that an area touches, which must be bounded.
     fn tiles_in(&self, area: Rect) -> impl Iterator<Item = I64Vec2> + use<> {
         let [first, last] = [area.min, area.max].map(|corner| tile::index_of(self.column_at(corner)));
-        (first.y..=last.y).flat_map(move |z| (first.x..=last.x).map(move |x| I64Vec2::new(x, z)))
+        indices_between(first, last)
     }
 
     fn column_at(&self, point: DVec2) -> I64Vec2 {

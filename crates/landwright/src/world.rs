@@ -55,6 +55,13 @@ pub struct Agent {
     pub height: f64,
 }
 
+impl Agent {
+    /// How far the steepest ground that it walks rises over `run` metres.
+    pub(crate) fn rise_over(&self, run: f64) -> f64 {
+        libm::tan(self.slope.min(89.9).to_radians()) * run
+    }
+}
+
 /// A terrain. Cloning takes a cheap snapshot, and any number of threads can read one.
 #[derive(Clone, Debug)]
 pub struct World {

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::Frame;
 use crate::cells::CORNERS;
-use crate::{Bricks, Cell, Edge, MAX_CELL, Pin};
+use crate::{Bricks, Cell, CellRect, Edge, MAX_CELL, Pin};
 
 /// The cell of a column that is far from any ground.
 const VOID: Cell = IVec2::splat(-2 * MAX_CELL);
@@ -192,7 +192,7 @@ fn locate(grid: &Grid, memory: &mut Memory) -> (Spots, Vec<bool>) {
         if memory.has_ground(cell) {
             continue;
         }
-        let steps = (0..9).map(|index| IVec2::new(index % 3 - 1, index / 3 - 1));
+        let steps = CellRect::between(IVec2::NEG_ONE, IVec2::ONE).cells();
         let steps: Vec<_> = steps.filter(|step| memory.has_ground(cell + step)).collect();
         for column in run {
             let nearest = steps.iter().map(|step| {

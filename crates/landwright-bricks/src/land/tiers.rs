@@ -127,7 +127,8 @@ impl<'a> Tiers<'a> {
                     inside + f32::from(inside.abs() < FAR) * (push + rough * cell * (0.12 * sway - 0.05 * gullies)));
             }
             below = planewise!(below, share => below + share);
-            let (ground, base) = (planewise!(base, lift => base + lift), planewise!(base, lift => base + lift));
+            let base = planewise!(base, lift => base + lift);
+            let ground = base.clone();
             tiers.list.push(Tier {
                 number: kit.tier(group[0]),
                 share,

@@ -35,8 +35,7 @@ impl Relief {
         if points.is_empty() {
             return relief;
         }
-        let is_coarse = world.settings().surface_resolution <= grid.spacing;
-        let coats = if is_coarse { columns.coats() } else { world.coats(grid.rect(), grid.spacing) };
+        let coats = world.coats_over(&columns, 0.0);
         for (index, surface) in indices.into_iter().zip(world.surfaces(&coats, &points)) {
             relief.colours[index] = srgb_from_linear(world.materials().colour(&surface));
         }

@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 use std::time::SystemTime;
 
-use landwright::field::{Grid, Samples};
+use landwright::field::{Grid, Samples, indices_between};
 use landwright::output::StagedFile;
 use landwright::{Error, I64Vec2, World};
 use rayon::prelude::*;
@@ -71,7 +71,7 @@ impl MapTiles {
         let first = I64Vec2::from(grid.min);
         let last = first + I64Vec2::from(grid.size.map(|side| side as i64 - 1));
         let [first, last] = [first, last].map(|pixel| pixel.div_euclid(I64Vec2::splat(SIDE as i64)));
-        let indices = (first.y..=last.y).flat_map(|z| (first.x..=last.x).map(move |x| I64Vec2::new(x, z)));
+        let indices = indices_between(first, last);
         let grids: Vec<_> =
             indices.map(|index| Grid { min: (index * SIDE as i64 - 1).into(), size: [SIDE + 2; 2], ..grid }).collect();
         let keyed: Vec<_> = grids.into_par_iter().map(|grid| (key(world, &grid), grid)).collect();

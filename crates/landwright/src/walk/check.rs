@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::floors::SIDES;
 use super::steps::Corridor;
-use super::tile::{Footing, Patch, grid_of};
+use super::tile::{Footing, Patch, grid_of, in_rows};
 use super::{NoRoute, Walker};
 use crate::check::finding;
 use crate::{Error, Finding, FindingKind, Place, RouteRule};
@@ -75,12 +75,9 @@ impl Walker {
         let (spacing, all) = (self.world.cell_size(0), self.survey_tiles(area)?);
         let standings_of = |tile: I64Vec2| bricks.standings(&grid_of(tile, spacing));
         let walled: Vec<_> = all.into_par_iter().filter(|tile| standings_of(*tile).contains(&Standing::Wall)).collect();
-        let mut tiles: Vec<_> = walled
-            .iter()
-            .flat_map(|tile| SIDES.into_iter().chain([I64Vec2::ZERO]).map(move |side| tile + side))
-            .collect();
-        tiles.sort_by_key(|tile| (tile.y, tile.x));
-        tiles.dedup();
+        let tiles = in_rows(
+            walled.iter().flat_map(|tile| SIDES.into_iter().chain([I64Vec2::ZERO]).map(move |side| tile + side)),
+        );
         self.measure(tiles.iter().copied());
 
         let seeds: Vec<_> = tiles.par_iter().flat_map_iter(|tile| self.seeds(*tile, &standings_of(*tile))).collect();

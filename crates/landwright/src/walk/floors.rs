@@ -63,7 +63,7 @@ impl Floors {
         let (agent, spacing) = (world.settings.agent, world.cell_size(0));
         // A column stands for the ground up to half a cell around it.
         let rings = (agent.radius / spacing - 0.5).ceil().max(0.0) as i64;
-        let has_steps = agent.step > libm::tan(agent.slope.min(89.9).to_radians()) * spacing;
+        let has_steps = agent.step > agent.rise_over(spacing);
         let margin = rings + if has_steps { 2 } else { 0 };
         let mut floors = Self::from_crossings(world, first - margin, side + 2 * margin, has_steps);
         if has_steps {

@@ -5,7 +5,7 @@ use landwright_field::Rect;
 use rustc_hash::FxHashMap;
 
 use super::Walker;
-use super::tile::{Footing, Patch, SIDE};
+use super::tile::{Footing, Patch, SIDE, in_rows};
 use crate::Error;
 
 /// The most tiles of 32 × 32 cells that can be measured at once: 67 km² at a resolution of 1 m.
@@ -71,10 +71,7 @@ impl Walker {
             );
             return Err(Error::refused("the region", cause));
         }
-        let mut tiles: Vec<_> = parts.into_iter().flat_map(|part| self.tiles_in(part)).collect();
-        tiles.sort_by_key(|tile| (tile.y, tile.x));
-        tiles.dedup();
-        Ok(tiles)
+        Ok(in_rows(parts.into_iter().flat_map(|part| self.tiles_in(part))))
     }
 
     pub(super) fn patches(&self, tiles: &[I64Vec2]) -> impl Iterator<Item = Patch> {

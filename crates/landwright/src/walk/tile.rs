@@ -42,6 +42,14 @@ pub fn index_of(column: I64Vec2) -> I64Vec2 {
     (column - 1) >> SIDE.ilog2()
 }
 
+/// Each tile once, in rows from the north.
+pub fn in_rows(indices: impl Iterator<Item = I64Vec2>) -> Vec<I64Vec2> {
+    let mut indices: Vec<_> = indices.collect();
+    indices.sort_by_key(|index| (index.y, index.x));
+    indices.dedup();
+    indices
+}
+
 pub fn grid_of(index: I64Vec2, spacing: f64) -> Grid {
     Grid { spacing, min: (index * SIDE + 1).into(), size: [SIDE as usize; 2] }
 }

@@ -88,13 +88,17 @@ fn solids_alone_make_closed_meshes() {
     assert!(triangles.len() > 2000 && open_edges(triangles).is_empty());
 }
 
+fn estimate_over_truth(world: &landwright::World, area: Rect, level: u32) -> f64 {
+    let region = Region::new(world, area, level);
+    let actual: usize = world.meshes(region).map(|chunk| chunk.mesh.triangles.len()).sum();
+    world.estimate_triangles(region) / actual as f64
+}
+
 #[test]
 fn estimates_are_near_the_truth_on_the_examples() {
     for example in Example::ALL {
         let world = example.draft().open(&[]).unwrap();
-        let region = Region::new(&world, world.default_area(), 1);
-        let actual: usize = world.meshes(region).map(|chunk| chunk.mesh.triangles.len()).sum();
-        let ratio = world.estimate_triangles(region) / actual as f64;
+        let ratio = estimate_over_truth(&world, world.default_area(), 1);
         assert!((0.85..1.15).contains(&ratio), "{example:?}: {ratio}");
     }
 }
@@ -109,9 +113,7 @@ fn estimates_find_the_ground_of_a_sparse_world() {
             { kind = "box", centre = [6000, 0, -6000], size = 20 },
         ]"#,
     );
-    let region = Region::new(&world, Rect::ALL, 0);
-    let actual: usize = world.meshes(region).map(|chunk| chunk.mesh.triangles.len()).sum();
-    let ratio = world.estimate_triangles(region) / actual as f64;
+    let ratio = estimate_over_truth(&world, Rect::ALL, 0);
     assert!((0.85..1.15).contains(&ratio), "{ratio}");
 }
 
