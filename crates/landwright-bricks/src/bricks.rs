@@ -54,6 +54,11 @@ impl Bricks {
         Self::new(self.kit.clone(), map, self.settings)
     }
 
+    /// The same kit and map with other settings.
+    pub fn with_settings(&self, settings: Settings) -> Self {
+        Self { settings, ..self.clone() }
+    }
+
     /// Its kit.
     pub fn kit(&self) -> &Kit {
         &self.kit

@@ -1,11 +1,12 @@
 //! The command line, and the arguments that several commands share.
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
-use landwright::{Error, MAX_COORDINATE, Override, Rect, World};
+use landwright::{DVec3, Error, MAX_COORDINATE, Override, Rect, World};
 
-use crate::{build, check, create, edit, kit, map, path, probe, say, say_notes};
+use crate::{build, check, create, edit, fly, kit, map, path, probe, say, say_notes};
 
 /// Seamless 3D terrain for games. Lengths are metres: X east, Y up, Z south.
 #[derive(Parser)]
@@ -37,6 +38,8 @@ pub enum Command {
     Probe(probe::Probe),
     /// Find a walking route
     Path(path::Path),
+    /// Stream a flight without a window, and report holes, times and memory
+    Fly(fly::Fly),
     /// Paint cells with a set of bricks, fill them or erase them
     Paint(edit::Paint),
     /// Pin a brick of any size
@@ -65,6 +68,13 @@ impl WorldArgument {
     pub fn open(&self, overrides: &[Override]) -> Result<World, Error> {
         World::open_with(&self.world, overrides).inspect(say_notes)
     }
+
+    pub fn open_with_ground(&self, overrides: &[Override]) -> Result<World, Error> {
+        let advice = "paint some bricks, or add a [[layer]] that makes some, such as a flat or noise";
+        Some(self.open(overrides)?)
+            .filter(|world| !world.field().extent().is_empty())
+            .ok_or_else(|| Error::refused(&self.world, format!("it has no ground; {advice}")))
+    }
 }
 
 #[derive(Args)]
@@ -73,20 +83,14 @@ pub struct AreaArguments {
     pub world: WorldArgument,
     /// Only this area [default: all of it, or 2,048 m around the origin of an endless world]
     #[arg(long, value_name = "X0,Z0,X1,Z1", allow_hyphen_values = true, value_parser = region)]
-    region: Option<Rect>,
+    pub region: Option<Rect>,
 }
 
 impl AreaArguments {
     /// The world, and the part of it that is asked for.
     pub fn open(&self, overrides: &[Override]) -> Result<(World, Rect), Error> {
-        let world = self.world.open(overrides)?;
+        let world = self.world.open_with_ground(overrides)?;
         let (extent, refused) = (world.field().extent(), |cause: String| Error::refused(&self.world.world, cause));
-        if extent.is_empty() {
-            return Err(refused(
-                "it has no ground; paint some bricks, or add a [[layer]] that makes some, such as a flat or noise"
-                    .into(),
-            ));
-        }
         let area = self.region.unwrap_or(world.default_area()).intersection(extent);
         if area.is_empty() || area.size().min_element() == 0.0 {
             return Err(refused(format!("the region lies outside the world, which covers {}", corners(extent))));
@@ -113,6 +117,23 @@ pub fn numbers<const N: usize>(text: &str) -> Result<[f64; N], String> {
     numbers.ok_or(format!("expected {N} numbers with commas between them"))
 }
 
+pub fn number_within(limits: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        let number = text.trim().parse().ok().filter(|number| limits.contains(number));
+        number.ok_or(format!("expected a number from {} to {}", limits.start(), limits.end()))
+    }
+}
+
+pub fn point(text: &str) -> Result<DVec3, String> {
+    let point = DVec3::from(numbers(text)?);
+    within_world(&point.to_array()).map(|()| point)
+}
+
+fn within_world(coordinates: &[f64]) -> Result<(), String> {
+    let is_within = coordinates.iter().all(|metres| metres.abs() <= MAX_COORDINATE);
+    is_within.then_some(()).ok_or(format!("coordinates must be within ±{MAX_COORDINATE} m"))
+}
+
 /// `N` whole numbers with commas between them.
 pub fn wholes<const N: usize>(text: &str) -> Result<[i32; N], String> {
     let numbers = numbers::<N>(text).ok().filter(|numbers| numbers.iter().all(|number| number.fract() == 0.0));
@@ -130,8 +151,6 @@ pub fn size(text: &str) -> Result<[u64; 2], &'static str> {
 
 fn region(text: &str) -> Result<Rect, String> {
     let rect = Rect::from_corners(numbers(text)?);
-    if rect.corners().iter().any(|metres| metres.abs() > MAX_COORDINATE) {
-        return Err(format!("coordinates must be within ±{MAX_COORDINATE} m"));
-    }
+    within_world(&rect.corners())?;
     (rect.size().min_element() > 0.0).then_some(rect).ok_or("it has no area".into())
 }

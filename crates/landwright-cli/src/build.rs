@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use indicatif::{ProgressBar, ProgressStyle};
-use landwright::{Error, MAX_LEVEL, Override};
-use landwright_export::{BuildPlan, MAX_PROP_CELL, TRIANGLE_BUDGET};
+use landwright::{DVec3, Error, MAX_LEVEL, Override, Rect};
+use landwright_export::{BuildPlan, MAX_PROP_CELL, TRIANGLE_BUDGET, View};
 
-use crate::arguments::AreaArguments;
+use crate::arguments::{AreaArguments, point};
 use crate::{Failure, say, words};
 
 #[derive(Args)]
@@ -24,6 +24,9 @@ pub struct Build {
     /// Level of detail: 0 is the finest, and each doubles the cells [default: the finest within about 2 million triangles]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=i64::from(MAX_LEVEL)))]
     lod: Option<u32>,
+    /// Write what is streamed for a viewer here: every level of detail, out to the view distance
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = point, conflicts_with = "lod")]
+    viewer: Option<DVec3>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -33,12 +36,19 @@ enum Target {
 }
 
 pub fn run(
-    Build { area, output, target: Target::Gltf, lod }: Build,
+    Build { area, output, target: Target::Gltf, lod, viewer }: Build,
     overrides: &[Override],
     out: &mut impl Write,
 ) -> Result<(), Failure> {
     if !output.is_dir() && output.extension().is_some_and(|extension| extension == "glb" || extension == "gltf") {
         return Err(Error::refused(output, "`-o` names a folder, which gets terrain.glb and an overview").into());
+    }
+    if let Some(viewer) = viewer {
+        let world = area.world.open_with_ground(overrides)?;
+        let view = View::new(&world, viewer, area.region.unwrap_or(Rect::ALL))?;
+        let [finest, coarsest] = view.levels();
+        say(format_args!("building levels {finest} to {coarsest}, as they are streamed for the viewer"));
+        return write(&BuildPlan::of_view(&world, &view), &output, out);
     }
     let (world, area) = area.open(overrides)?;
     let plan = BuildPlan::new(&world, area, lod);
@@ -57,7 +67,11 @@ pub fn run(
             "note: solids under two cells thick may lose their shape or be left out, and there are {thin}"
         ));
     }
-    if let Some(free) = free_bytes(&output).filter(|free| *free < plan.bytes()) {
+    write(&plan, &output, out)
+}
+
+fn write(plan: &BuildPlan, output: &Path, out: &mut impl Write) -> Result<(), Failure> {
+    if let Some(free) = free_bytes(output).filter(|free| *free < plan.bytes()) {
         say(format_args!(
             "warning: the disk has only {} free; `--region` or a higher `--lod` writes less",
             words::bytes(free)
@@ -67,7 +81,7 @@ pub fn run(
     let style =
         ProgressStyle::with_template("{wide_bar} {pos}/{len} tiles, {eta} left").expect("the template is valid");
     let progress = plan.tiles().map_or(ProgressBar::hidden(), ProgressBar::new).with_style(style);
-    let report = plan.write(&output, || progress.inc(1));
+    let report = plan.write(output, || progress.inc(1));
     progress.finish_and_clear();
     let report = report?;
 

@@ -4,12 +4,12 @@ use std::io::Write;
 
 use clap::Args;
 use landwright::field::simd;
-use landwright::{Finding, Override, Walker};
+use landwright::{CostModel, Error, Finding, Override, Walker};
 use landwright_export::BuildPlan;
 use serde_json::json;
 
 use crate::arguments::{AreaArguments, corners};
-use crate::{Failure, say, words};
+use crate::{Failure, cost, say, words};
 
 #[derive(Args)]
 pub struct Check {
@@ -18,6 +18,9 @@ pub struct Check {
     /// Also walk the ramps, cliffs, villages and routes
     #[arg(long)]
     walk: bool,
+    /// Print the valid range of every setting, and not only of the chief three
+    #[arg(long)]
+    ranges: bool,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -25,7 +28,10 @@ pub struct Check {
 
 pub fn run(arguments: Check, overrides: &[Override], out: &mut impl Write) -> Result<(), Failure> {
     let (world, area) = arguments.area.open(overrides)?;
-    world.remarks().iter().for_each(|remark| say(format_args!("note: {remark}")));
+    let (model, settings) = (CostModel::new(&world), world.settings());
+    let streaming =
+        model.check(settings).map_err(|refusal| Error::refused(&arguments.area.world.world, refusal.to_string()))?;
+    world.remarks().into_iter().chain(cost::resolved(settings)).for_each(|remark| say(format_args!("note: {remark}")));
     let mut findings = world.check(area);
     if arguments.walk {
         findings.extend(Walker::new(&world).check(area)?);
@@ -35,7 +41,7 @@ pub fn run(arguments: Check, overrides: &[Override], out: &mut impl Write) -> Re
     let usual = BuildPlan::new(&world, area, None);
     let finest = if usual.level() == 0 { usual } else { BuildPlan::new(&world, area, Some(0)) };
     if arguments.json {
-        let cost = |plan: &BuildPlan| {
+        let build = |plan: &BuildPlan| {
             let (triangles, bytes) = (plan.triangles() as u64, plan.bytes() as u64);
             json!({ "lod": plan.level(), "cell_size": plan.cell_size(), "triangles": triangles, "bytes": bytes, "tiles": plan.tiles() })
         };
@@ -48,8 +54,9 @@ pub fn run(arguments: Check, overrides: &[Override], out: &mut impl Write) -> Re
             "extent": extent.is_finite().then(|| extent.corners()),
             "region": area.corners(),
             "layers": layers,
-            "default_build": cost(&usual),
-            "finest_build": cost(&finest),
+            "default_build": build(&usual),
+            "finest_build": build(&finest),
+            "streaming": cost::to_json(&model, settings, &streaming),
             "notes": world.notes(),
             "simd": simd::level_name(),
         });
@@ -63,6 +70,7 @@ pub fn run(arguments: Check, overrides: &[Override], out: &mut impl Write) -> Re
     writeln!(out, "region         {} ({width} × {depth})", corners(area))?;
     writeln!(out, "build          {}", words::plan(&usual))?;
     writeln!(out, "build --lod 0  {}", words::plan(&finest))?;
+    cost::print(&model, settings, &streaming, arguments.ranges, out)?;
     if arguments.walk && findings.is_empty() {
         writeln!(out, "walk           every ramp, cliff, village and route is as it was meant")?;
     }

@@ -3,8 +3,10 @@
 mod arguments;
 mod build;
 mod check;
+mod cost;
 mod create;
 mod edit;
+mod fly;
 mod kit;
 mod map;
 mod path;
@@ -57,6 +59,7 @@ fn run(Arguments { command, threads, overrides }: Arguments) -> Result<(), Failu
         Command::Map(arguments) => map::run(arguments, &overrides, out),
         Command::Probe(arguments) => probe::run(arguments, &overrides, out),
         Command::Path(arguments) => path::run(arguments, &overrides, out),
+        Command::Fly(arguments) => fly::run(arguments, &overrides, out),
         Command::Paint(arguments) => edit::paint(arguments, &overrides),
         Command::Place(arguments) => edit::place(arguments, &overrides),
         Command::Unpin(arguments) => edit::unpin(arguments, &overrides),

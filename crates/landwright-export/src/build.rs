@@ -6,9 +6,9 @@ use landwright::output::{OutputFolder, StagedFile};
 use landwright::{Aabb, Error, MAX_LEVEL, Rect, Region, World};
 use rayon::prelude::*;
 
-use crate::Map;
 use crate::glb::Scene;
 use crate::record::{OVERVIEW_FILE, Record, SINGLE_FILE, SetAside, sweep, tile_path};
+use crate::{Map, View};
 
 /// With no level given, the finest is taken that has at most about this many triangles.
 pub const TRIANGLE_BUDGET: f64 = 2e6;
@@ -27,6 +27,7 @@ pub struct BuildPlan<'a> {
     level: u32,
     region: Region,
     triangles: f64,
+    view: Option<&'a View>,
 }
 
 /// What a build wrote.
@@ -49,7 +50,7 @@ impl<'a> BuildPlan<'a> {
     pub fn new(world: &'a World, area: Rect, level: Option<u32>) -> Self {
         let at_level = |level| {
             let region = Region::new(world, area, level);
-            Self { world, area, level, region, triangles: world.estimate_triangles(region) }
+            Self { world, area, level, region, triangles: world.estimate_triangles(region), view: None }
         };
         if let Some(level) = level {
             return at_level(level);
@@ -74,7 +75,14 @@ impl<'a> BuildPlan<'a> {
         plan
     }
 
-    /// The level of detail.
+    /// Plans one file with all the levels of a view.
+    pub fn of_view(world: &'a World, view: &'a View) -> Self {
+        let triangles = view.grounds.par_iter().map(|ground| ground.mesh().triangles.len() as f64).sum();
+        let (area, [level, _]) = (view.area, view.levels());
+        Self { world, area, level, region: Region::new(world, area, level), triangles, view: Some(view) }
+    }
+
+    /// The level of detail, or the finest of a view's.
     pub fn level(&self) -> u32 {
         self.level
     }
@@ -110,7 +118,8 @@ impl<'a> BuildPlan<'a> {
     /// The most tiles that it will look at, if it is too large for one file. Empty ones are not written.
     pub fn tiles(&self) -> Option<u64> {
         let near_ground: f64 = self.region.patches(self.world).iter().map(|patch| patch.count_of(TILE_CELLS)).sum();
-        (self.triangles > 2.0 * TRIANGLE_BUDGET).then_some(near_ground.min(self.region.count_of(TILE_CELLS)) as u64)
+        (self.view.is_none() && self.triangles > 2.0 * TRIANGLE_BUDGET)
+            .then_some(near_ground.min(self.region.count_of(TILE_CELLS)) as u64)
     }
 
     /// Writes the terrain and an overview into `folder`, in place of any earlier build there.
@@ -121,7 +130,12 @@ impl<'a> BuildPlan<'a> {
         let _folder = OutputFolder::create(folder)?;
         Record::check_folder(folder)?;
         sweep(folder);
-        let record = Record::new(self.level, self.region, self.tiles().map(|_| TILE_CELLS));
+        let record = Record::new(
+            self.level,
+            self.region,
+            self.tiles().map(|_| TILE_CELLS),
+            self.view.map(|view| view.viewer.into()),
+        );
         let draw_overview = || Map::draw(self.world, self.area, None).stage(&folder.join(OVERVIEW_FILE));
         let (overview, single) = rayon::join(draw_overview, || match self.tiles() {
             None => self.stage_glb(self.region, &folder.join(SINGLE_FILE))?.ok_or_else(|| self.no_ground()).map(Some),
@@ -165,7 +179,9 @@ impl<'a> BuildPlan<'a> {
 
     /// The file for a region, if that has ground.
     fn stage_glb(&self, region: Region, path: &Path) -> Result<Option<StagedGlb>, Error> {
-        let Some(scene) = Scene::new(self.world, region) else { return Ok(None) };
+        let scene =
+            self.view.map_or_else(|| Scene::of_region(self.world, region), |view| Scene::of_view(self.world, view));
+        let Some(scene) = scene else { return Ok(None) };
         let mut bytes = 0;
         let file = StagedFile::write(path, |file| scene.write(file).map(|written| bytes = written))?;
         Ok(Some(StagedGlb { file, triangles: scene.triangles(), bytes }))

@@ -5,10 +5,12 @@ mod part;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use landwright::{Prop, PropSite, Region, World};
+use landwright::{Prop, PropSite, Rect, Region, World};
 use part::Part;
 use rayon::prelude::*;
 use serde_json::{Value, json};
+
+use crate::View;
 
 /// Cells along the side of a node: small enough to cull, and mostly within 16-bit indices.
 const NODE_CELLS: usize = 128;
@@ -47,32 +49,45 @@ struct Document<'a> {
 
 impl<'a> Scene<'a> {
     /// `None` if the region has no ground.
-    pub fn new(world: &'a World, region: Region) -> Option<Self> {
+    pub fn of_region(world: &'a World, region: Region) -> Option<Self> {
         let squares: Vec<_> = region.ground_squares(world, NODE_CELLS).collect();
         let ground: Vec<_> = squares.into_par_iter().flat_map_iter(|square| Part::ground(world, square)).collect();
-        let is_wet = |level: &f64| ground.iter().any(|part| part.origin.y + f64::from(part.bounds()[0][1]) < *level);
-        let area = region.area().intersection(world.field().extent());
-        let water = world
-            .settings()
-            .water_level
-            .filter(is_wet)
-            .filter(|_| area.is_finite())
-            .map(|level| Part::water(area, level));
-        if ground.is_empty() {
-            return None;
-        }
         let shows = |site: &PropSite| {
             let [low, high] = world.models()[site.model].bounds;
             f64::from(((high - low) * site.scale).max_element()) >= region.cell_size() / 2.0
         };
-        let has_props = region.cell_size() <= MAX_PROP_CELL;
+        let has_props = region.cell_size() <= MAX_PROP_CELL && !ground.is_empty();
         let sites = if has_props { world.prop_sites(region.area()) } else { Vec::new() };
-        let props: Vec<_> = sites.into_par_iter().filter(shows).filter_map(|site| world.seat(site)).collect();
+        Self::new(
+            world,
+            region.area(),
+            ground,
+            sites.into_par_iter().filter(shows).filter_map(|site| world.seat(site)).collect(),
+        )
+    }
+
+    pub fn of_view(world: &'a World, view: &View) -> Option<Self> {
+        let area = view.grounds.iter().map(|ground| ground.cube().rect).fold(Rect::EMPTY, Rect::union);
+        Self::new(world, area, Part::streamed(world, &view.grounds), view.props.clone())
+    }
+
+    fn new(world: &'a World, area: Rect, ground: Vec<Part>, props: Vec<Prop>) -> Option<Self> {
+        if ground.is_empty() {
+            return None;
+        }
+        let is_wet = |level: &f64| ground.iter().any(|part| part.origin.y + f64::from(part.bounds()[0][1]) < *level);
+        let sea = area.intersection(world.field().extent());
+        let water = world
+            .settings()
+            .water_level
+            .filter(is_wet)
+            .filter(|_| sea.is_finite())
+            .map(|level| Part::water(sea, level));
         let mut models = BTreeMap::new();
         for model in props.iter().map(|prop| prop.site.model) {
             models.entry(model).or_insert_with(|| Part::model(&world.models()[model]));
         }
-        let markers = world.markers(region.area()).into_iter().filter(|marker| region.area().holds(marker.place.at));
+        let markers = world.markers(area).into_iter().filter(|marker| area.holds(marker.place.at));
         let markers = markers.filter_map(|marker| {
             Some(json!({ "name": format!("marker_{}", marker.name), "translation": world.position(marker.place)?.to_array() }))
         });

@@ -18,7 +18,9 @@ mod build;
 mod glb;
 mod map;
 mod record;
+mod view;
 
 pub use build::{BuildPlan, BuildReport, TRIANGLE_BUDGET};
 pub use glb::MAX_PROP_CELL;
 pub use map::{MAX_MAP_SIDE, Map, MapTiles};
+pub use view::View;

@@ -25,6 +25,9 @@ pub struct Record {
     region: [f64; 4],
     /// Metres along a tile's side, if there are tiles.
     tile_size: Option<f64>,
+    /// Whom it was streamed for. `lod` is then the finest of its levels.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    viewer: Option<[f64; 3]>,
 }
 
 pub fn tile_path(folder: &Path, [x, z]: [i64; 2]) -> PathBuf {
@@ -58,7 +61,7 @@ pub fn sweep(folder: &Path) {
 }
 
 impl Record {
-    pub fn new(lod: u32, region: Region, tile_cells: Option<usize>) -> Self {
+    pub fn new(lod: u32, region: Region, tile_cells: Option<usize>, viewer: Option<[f64; 3]>) -> Self {
         let (cell_size, region) = (region.cell_size(), region.area().corners());
         Self {
             generator: GENERATOR.into(),
@@ -67,6 +70,7 @@ impl Record {
             cell_size,
             region,
             tile_size: tile_cells.map(|cells| cells as f64 * cell_size),
+            viewer,
         }
     }
 

@@ -27,6 +27,11 @@ impl Span {
         Self { low: self.low - margin, high: self.high + margin }
     }
 
+    /// The nearest height in it.
+    pub fn clamp(self, height: f64) -> f64 {
+        height.max(self.low).min(self.high)
+    }
+
     /// The least span that holds both.
     pub fn union(self, other: Self) -> Self {
         Self { low: self.low.min(other.low), high: self.high.max(other.high) }
@@ -135,6 +140,12 @@ impl Aabb {
     /// Extended by `margin` on every side.
     pub fn padded(self, margin: f64) -> Self {
         Self { rect: self.rect.padded(margin), span: self.span.padded(margin) }
+    }
+
+    /// Its least and its greatest corner.
+    pub fn corners(self) -> [DVec3; 2] {
+        let Self { rect: Rect { min, max }, span } = self;
+        [DVec3::new(min.x, span.low, min.y), DVec3::new(max.x, span.high, max.y)]
     }
 
     /// The least box that holds both.

@@ -1,13 +1,12 @@
 //! The field over one grid: where its surface can be, and its samples.
 
-use std::collections::BTreeMap;
-
+use crate::finite::assert_finite;
 use crate::fold::Settled;
 use crate::layer::Source;
 use crate::math::max;
 use crate::{
-    Block, CHUNK_CELLS, CHUNK_SAMPLES, Coats, Grid, Ground, LandSolid, Layer, MaterialId, NO_EFFECT, REACH_CELLS, Rect,
-    Samples, Span, Volume, VolumeBlend, vectorised,
+    Aabb, Block, Coats, Grid, Ground, LandSolid, Layer, MaterialId, NO_EFFECT, REACH_CELLS, Samples, Span, Volume,
+    VolumeBlend, vectorised,
 };
 
 /// A field with its 2D work done for one grid. All the blocks above and below share it.
@@ -16,8 +15,9 @@ pub struct Columns<'a> {
     ground: Ground,
     land: Option<Settled<'a>>,
     has_walls: bool,
-    limit: Rect,
+    limit: Aabb,
     volumes: Vec<Prepared<'a>>,
+    /// The ground's own comes first, even if it is empty.
     surface_spans: Vec<Span>,
 }
 
@@ -39,8 +39,8 @@ pub struct Top {
 }
 
 impl<'a> Columns<'a> {
-    pub(crate) fn new(layers: &'a [Layer], limit: Rect, grid: Grid) -> Self {
-        let layers = if grid.crop(limit).is_some() { layers } else { &[] };
+    pub(crate) fn new(layers: &'a [Layer], limit: Aabb, grid: Grid) -> Self {
+        let layers = if grid.crop(limit.rect).is_some() { layers } else { &[] };
         let (ground, land) = Ground::new(layers, grid, |_, _, _| {});
         let mut volumes = Vec::new();
         if let Some(Settled { index, sheets, body, .. }) = &land {
@@ -64,9 +64,10 @@ impl<'a> Columns<'a> {
                 }
             }
         }
-        surface_spans.retain(|span| !span.is_empty());
-        let is_bounded = |span: &Span| span.low.is_finite() && span.high.is_finite();
-        assert!(surface_spans.iter().all(is_bounded), "a layer gave endless heights; see `Volume::span`");
+        for span in surface_spans.iter_mut().filter(|span| !span.is_empty()) {
+            assert!(span.low.is_finite() && span.high.is_finite(), "a layer gave endless heights; see `Volume::span`");
+            *span = Span { low: limit.span.clamp(span.low), high: limit.span.clamp(span.high) };
+        }
         Self { layers, ground, land, has_walls: walls.is_some(), limit, volumes, surface_spans }
     }
 
@@ -88,25 +89,24 @@ impl<'a> Columns<'a> {
 
     /// As [`Columns::surface_blocks`], for the surface between two heights and perhaps a little more.
     pub fn surface_blocks_within(&self, wanted: Span) -> Vec<Block> {
-        let (grid, side) = (self.ground.grid, CHUNK_CELLS as i64);
-        let mut planes_by_chunk = BTreeMap::new();
-        for span in &self.surface_spans {
-            // The slack covers the rounding of heights to f32.
-            let span = span.padded(1e-3 * grid.spacing + 1e-6 * span.low.abs().max(span.high.abs()));
-            let span = span.intersection(wanted.padded(grid.spacing));
-            if span.is_empty() {
-                continue;
-            }
-            let low = (span.low / grid.spacing).floor() as i64;
-            let high = (span.high / grid.spacing).ceil() as i64 + 1;
-            for chunk in low.div_euclid(side)..=(high - 2).div_euclid(side) {
-                let (low, high) = (low.max(chunk * side), high.min(chunk * side + CHUNK_SAMPLES as i64 - 1));
-                let planes = planes_by_chunk.entry(chunk).or_insert((low, high));
-                *planes = (planes.0.min(low), planes.1.max(high));
-            }
-        }
-        let block = |(low, high): (i64, i64)| Block { grid, bottom: low, planes: (high - low + 1) as usize };
-        planes_by_chunk.into_values().map(block).collect()
+        self.grid()
+            .blocks_over(self.surface_spans.iter().map(|span| span.intersection(wanted.padded(self.grid().spacing))))
+    }
+
+    /// The heights outside which the columns have no surface.
+    pub fn surface_spans(&self) -> impl Iterator<Item = Span> {
+        self.surface_spans.iter().copied().filter(|span| !span.is_empty())
+    }
+
+    /// The heights at which a chunk may have surface, or need faces that close it against the
+    /// next coarser level, whose columns over the same area are `coarser`.
+    pub fn seam_spans(&self, coarser: &Self) -> Vec<Span> {
+        // Between the two grounds, one level is solid and the other is air.
+        let between = self.surface_spans[0].union(coarser.surface_spans[0]);
+        let spans = self.surface_spans[1..].iter().chain(&coarser.surface_spans[1..]).copied().chain([between]);
+        let cell = self.grid().spacing;
+        let padded = |Span { low, high }| Span { low: low - 3.0 * cell, high: high + cell };
+        spans.filter(|span| !span.is_empty()).map(padded).collect()
     }
 
     /// Samples a block of these columns, reusing the memory of `samples`.
@@ -128,14 +128,17 @@ impl<'a> Columns<'a> {
         for (prepared, part) in parts {
             samples.blend(&prepared.layer, prepared.blend, part, |distances| prepared.fill(&part, distances));
         }
-        samples.uncover_outside(self.limit);
+        samples.flatten_outside(self.limit.span);
+        samples.uncover_outside(self.limit.rect);
     }
 
     /// The topmost surface of each column, where there is one.
     pub fn tops(&self, samples: &mut Samples) -> Vec<Option<Top>> {
         let Ground { grid, heights, covered } = &self.ground;
-        if self.volumes.is_empty() && !self.has_walls && grid.crop(self.limit) == Some(*grid) {
-            let top = |(&height, covered): (_, &bool)| covered.then_some(Top { height, material: None });
+        if self.volumes.is_empty() && !self.has_walls && grid.crop(self.limit.rect) == Some(*grid) {
+            let top = |(&height, covered): (&f32, &bool)| {
+                covered.then_some(Top { height: self.limit.span.clamp(height.into()) as f32, material: None })
+            };
             return heights.iter().zip(covered).map(top).collect();
         }
         let mut tops = vec![None; grid.count()];
@@ -179,6 +182,7 @@ impl<'a> Prepared<'a> {
 
     fn fill(&self, part: &Block, distances: &mut [f32]) {
         (self.volume.fill)(part, distances);
+        assert_finite(distances, "a distance", &part.grid);
         let Some(mask) = &self.mask else { return };
         // A fading mask shrinks a shape until nothing of it, or of its fillet, is left.
         let shrink = self.volume.depth + self.blend.fillet();

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::layer::Source;
-use crate::{Aabb, Coats, Columns, Grid, Ground, Layer, MAX_STRAY_CELLS, REACH_CELLS, Rect};
+use crate::{Aabb, Coats, Columns, Grid, Ground, Layer, MAX_STRAY_CELLS, REACH_CELLS, Rect, Span};
 
 /// An ordered stack of layers. Cloning takes a cheap snapshot that later changes do not touch.
 ///
@@ -14,6 +14,7 @@ use crate::{Aabb, Coats, Columns, Grid, Ground, Layer, MAX_STRAY_CELLS, REACH_CE
 pub struct Field {
     layers: Arc<Vec<Layer>>,
     limit: Rect,
+    height_bounds: Span,
     revision: u64,
 }
 
@@ -51,7 +52,13 @@ impl Default for Field {
 impl Field {
     /// An empty field that never has ground outside `limit`.
     pub fn within(limit: Rect) -> Self {
-        Self { layers: Arc::default(), limit, revision: 0 }
+        Self { layers: Arc::default(), limit, height_bounds: Span::ALL, revision: 0 }
+    }
+
+    /// Makes everything above `bounds` air and everything below them solid, so that ground which
+    /// would leave them is level there.
+    pub fn bound_heights(&mut self, bounds: Span) {
+        self.revision += u64::from(std::mem::replace(&mut self.height_bounds, bounds) != bounds);
     }
 
     /// The layers, lowest first.
@@ -113,14 +120,14 @@ impl Field {
         self.layers.iter().filter_map(stray_of).max().unwrap_or(0)
     }
 
-    /// The highest ground over `grid`, before any volume.
+    /// The highest ground over `grid`, before any volume and the height bounds.
     pub fn ground(&self, grid: Grid) -> Ground {
         Ground::new(&self.layers, grid, |_, _, _| {}).0
     }
 
     /// Does the 2D work for `grid`.
     pub fn columns(&self, grid: Grid) -> Columns<'_> {
-        Columns::new(&self.layers, self.limit, grid)
+        Columns::new(&self.layers, Aabb { rect: self.limit, span: self.height_bounds }, grid)
     }
 
     /// Samples the paint over `grid`.

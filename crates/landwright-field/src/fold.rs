@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 
+use crate::finite::assert_finite;
 use crate::layer::Source;
 use crate::mask::product;
 use crate::math::mix;
@@ -30,6 +31,7 @@ impl<'a> Fold<'a> {
     }
 
     fn lay_land(&mut self, index: usize, Land { mut top, covered, mut sheets, body }: Land<'a>) {
+        sheets.iter().chain([&top]).for_each(|sheet| assert_finite(sheet, "a height", &self.ground.grid));
         for column in (0..covered.len()).filter(|column| !covered[*column] && self.continued[*column]) {
             sheets.iter_mut().chain([&mut top]).for_each(|sheet| sheet[column] = self.ground.heights[column]);
         }
@@ -85,6 +87,8 @@ impl<'a> Fold<'a> {
 fn read(layer: &Layer, source: &dyn HeightLayer, grid: &Grid) -> Option<(Grid, Vec<f32>, Vec<f32>)> {
     let part = grid.crop(layer.influence(grid.spacing).rect)?;
     let given = source.heights(&part);
+    assert_finite(&given.metres, "a height", &part);
+    given.coverage.iter().for_each(|coverage| assert_finite(coverage, "a coverage", &part));
     let weights = product(given.coverage, layer.mask_weights(&part).as_deref());
     let spread = |values: Vec<f32>| {
         if part == *grid {

@@ -1,5 +1,6 @@
 //! Windows onto the global lattice, whose point `i` lies at `i × spacing` on each axis.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use glam::{DVec2, DVec3, I64Vec2};
@@ -82,6 +83,31 @@ impl Grid {
         Some(Self { spacing: self.spacing, min: [x, z], size: [width, rows] })
     }
 
+    /// The columns of the next coarser level whose cells hold all of this grid's.
+    pub fn coarser(&self) -> Self {
+        let [(x, width), (z, rows)] = [0, 1].map(|axis| coarser_axis(self.min[axis], self.size[axis]));
+        Self { spacing: 2.0 * self.spacing, min: [x, z], size: [width, rows] }
+    }
+
+    /// The blocks that own every lattice edge within some bounded spans, lowest first: one for each
+    /// chunk, trimmed to the planes that matter.
+    pub fn blocks_over(self, spans: impl IntoIterator<Item = Span>) -> Vec<Block> {
+        let (side, mut planes_by_chunk) = (CHUNK_CELLS as i64, BTreeMap::new());
+        for span in spans.into_iter().filter(|span| !span.is_empty()) {
+            // The slack covers the rounding of heights to f32.
+            let span = span.padded(1e-3 * self.spacing + 1e-6 * span.low.abs().max(span.high.abs()));
+            let low = (span.low / self.spacing).floor() as i64;
+            let high = (span.high / self.spacing).ceil() as i64 + 1;
+            for chunk in low.div_euclid(side)..=(high - 2).div_euclid(side) {
+                let (low, high) = (low.max(chunk * side), high.min(chunk * side + CHUNK_SAMPLES as i64 - 1));
+                let planes = planes_by_chunk.entry(chunk).or_insert((low, high));
+                *planes = (planes.0.min(low), planes.1.max(high));
+            }
+        }
+        let block = |(low, high): (i64, i64)| Block { grid: self, bottom: low, planes: (high - low + 1) as usize };
+        planes_by_chunk.into_values().map(block).collect()
+    }
+
     /// Where the rows of `part`, which must lie inside this grid, are in this grid's values.
     pub fn rows_of(&self, part: &Self) -> impl Iterator<Item = Range<usize>> + use<> {
         let [x, z] = [0, 1].map(|axis| (part.min[axis] - self.min[axis]) as usize);
@@ -105,6 +131,17 @@ impl Block {
     /// The samples of the whole chunk at `index` (x, y, z).
     pub fn chunk(spacing: f64, [x, y, z]: [i64; 3]) -> Self {
         Self { grid: Grid::chunk(spacing, [x, z]), bottom: y * CHUNK_CELLS as i64, planes: CHUNK_SAMPLES }
+    }
+
+    /// The index (x, y, z) of the chunk that it starts in.
+    pub fn chunk_index(&self) -> [i64; 3] {
+        self.min().map(|first| first.div_euclid(CHUNK_CELLS as i64))
+    }
+
+    /// The samples of the next coarser level whose cells hold all of this block's.
+    pub fn coarser(&self) -> Self {
+        let (bottom, planes) = coarser_axis(self.bottom, self.planes);
+        Self { grid: self.grid.coarser(), bottom, planes }
     }
 
     /// How many samples it has.
@@ -167,6 +204,11 @@ impl Block {
         let shifted = |by| self.grid.rows_of(&part.grid).map(move |row| row.start + by..row.end + by);
         (0..part.planes).flat_map(|index| shifted(start + index * plane)).collect()
     }
+}
+
+fn coarser_axis(first: i64, count: usize) -> (i64, usize) {
+    let last_cell = first + count as i64 - 2;
+    (first >> 1, ((last_cell >> 1) - (first >> 1) + 2) as usize)
 }
 
 fn crop_axis(first: i64, count: usize, spacing: f64, span: Span) -> Option<(i64, usize)> {

@@ -22,11 +22,12 @@
 //! ```
 //!
 //! A sample depends only on its position and the lattice's spacing: never on the block that
-//! holds it, the thread or the SIMD level.
+//! holds it, the thread or the SIMD level. Sampling panics if a layer gives a number that is not finite.
 
 mod bounds;
 mod columns;
 mod field;
+mod finite;
 mod fold;
 mod ground;
 mod land;

@@ -2,6 +2,7 @@
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
+use crate::finite::assert_finite;
 use crate::fold::Settled;
 use crate::layer::Source;
 use crate::mask::product;
@@ -78,6 +79,12 @@ impl Coat {
     /// A coat on ground of any height and slope.
     pub fn new(pigment: Pigment, opacity: Option<Vec<f32>>) -> Self {
         Self { pigment, opacity, altitude: None, altitude_shift: None, uprightness: None }
+    }
+
+    /// All that it has a value of for each column.
+    fn planes(&self) -> impl Iterator<Item = &Vec<f32>> {
+        let colour = if let Pigment::Colour(channels) = &self.pigment { &channels[..] } else { &[] };
+        self.opacity.iter().chain(&self.altitude_shift).chain(colour)
     }
 }
 
@@ -168,6 +175,7 @@ impl Coats {
                 _ => continue,
             };
             for coat in coats {
+                coat.planes().for_each(|plane| assert_finite(plane, "paint", &grid));
                 by_layer.push((index, Coat { opacity: product(coat.opacity, mask.as_deref()), ..coat }));
             }
         }
@@ -178,9 +186,7 @@ impl Coats {
 
     /// Paints `points`, which lie over the grid, starting from the `base` material.
     pub fn resolve(&self, base: MaterialId, points: &[SurfacePoint]) -> Vec<Surface> {
-        let varies = |coat: &Coat| {
-            coat.opacity.is_some() || coat.altitude_shift.is_some() || matches!(coat.pigment, Pigment::Colour(_))
-        };
+        let varies = |coat: &Coat| coat.planes().next().is_some();
         let mut lookups = vec![Lookup::default(); if self.coats.iter().any(varies) { points.len() } else { 0 }];
         vectorised!(lookups.iter_mut().zip(points).for_each(|(lookup, point)| *lookup = self.lookup(point.position)));
         let mut shares = vec![(base, vec![1.0; points.len()])];

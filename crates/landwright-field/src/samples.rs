@@ -7,7 +7,7 @@ use exact::{Exact, Term};
 
 use crate::math::{max, min, smooth_min};
 use crate::scratch::grown;
-use crate::{Block, Layer, MaterialId, NO_EFFECT, Rect, VolumeBlend, vectorised};
+use crate::{Block, Layer, MaterialId, NO_EFFECT, REACH_CELLS, Rect, Span, VolumeBlend, vectorised};
 
 /// Stands for "whatever is painted here" among the per-sample materials.
 const PAINTED: MaterialId = MaterialId::MAX;
@@ -88,7 +88,7 @@ impl Samples {
             (0..block.planes).for_each(|_| self.covered.extend_from_slice(covered));
         }
         self.materials.clear();
-        self.exact = keep_exact.then(|| Exact { ground: self.density().to_vec(), terms: Vec::new() });
+        self.exact = keep_exact.then(|| Exact { ground: self.density().to_vec(), terms: Vec::new(), free: Span::ALL });
     }
 
     /// Blends in a volume, whose distances over `part` come from `fill`. Displacements come first.
@@ -132,6 +132,22 @@ impl Samples {
                 }
             }
         }
+    }
+
+    /// Makes everything above `bounds` air, and everything below them solid.
+    pub(crate) fn flatten_outside(&mut self, bounds: Span) {
+        let block = self.block;
+        let free = bounds.padded(-REACH_CELLS * block.grid.spacing);
+        for (index, plane) in self.density[..block.count()].chunks_exact_mut(block.grid.count()).enumerate() {
+            let y = block.y(index);
+            if y < free.low || y > free.high {
+                let (least, most) = ((y - bounds.high) as f32, (y - bounds.low) as f32);
+                let (least, most) =
+                    (if y > free.high { least } else { f32::MIN }, if y < free.low { most } else { f32::MAX });
+                plane.iter_mut().for_each(|density| *density = max(min(*density, most), least));
+            }
+        }
+        self.exact.iter_mut().for_each(|exact| exact.free = free);
     }
 
     pub(crate) fn uncover_outside(&mut self, limit: Rect) {

@@ -33,6 +33,7 @@
 mod cells;
 mod crossed;
 mod cubic;
+mod nested;
 mod palette;
 mod quads;
 mod sharp;
@@ -41,7 +42,9 @@ mod weld;
 
 use cells::Cells;
 use fearless_simd::{Level, dispatch};
-use landwright_field::{Samples, simd};
+use glam::Vec3;
+use landwright_field::{Samples, SurfacePoint, simd};
+pub use nested::{LodMesh, Neighbours, NestedMesh, NestedMesher, Seams};
 pub use palette::share_materials;
 use quads::Quads;
 pub use weld::open_edges;
@@ -112,6 +115,27 @@ impl Source {
 }
 
 impl Mesh {
+    /// What is to be painted for a vertex. All vertices of a cube's face give its middle.
+    #[inline(always)]
+    pub fn surface_point(&self, samples: &Samples, placement: Placement, vertex: usize) -> SurfacePoint {
+        let (block, normal) = (samples.block(), Vec3::from(self.normals[vertex]));
+        let sample = || self.sources[vertex].sample(samples);
+        let cells = match placement {
+            Placement::Smooth => Vec3::from(self.positions[vertex]),
+            Placement::Cubic => Vec3::from(block.point_of(sample()).map(|i| i as f32)) + normal * 0.5,
+        };
+        SurfacePoint {
+            position: block.world_from_cells(cells.as_dvec3()),
+            uprightness: normal.y,
+            material: if samples.has_materials() { samples.material(sample()) } else { None },
+        }
+    }
+
+    /// [`Mesh::surface_point`] for every vertex.
+    pub fn surface_points(&self, samples: &Samples, placement: Placement) -> Vec<SurfacePoint> {
+        (0..self.positions.len()).map(|vertex| self.surface_point(samples, placement, vertex)).collect()
+    }
+
     /// Adds a copy of a vertex, and returns its index.
     fn split_vertex(&mut self, vertex: u32) -> u32 {
         let vertex = vertex as usize;
@@ -159,9 +183,20 @@ impl Mesher {
         }
         dispatch!(*level, simd => smooth::place_vertices(simd, cells, mesh));
         if samples.has_sharp_shapes() {
-            sharp::build(samples, cells, quads, mesh);
+            let faces = sharp::move_vertices(samples, cells, mesh);
+            sharp::triangulate(samples, cells, quads, faces, mesh);
         } else {
             dispatch!(*level, _simd => smooth::triangulate(samples, cells, quads, mesh));
+        }
+    }
+
+    /// One vertex for each crossed cell, just where smooth placement puts it. Triangles are left as they were.
+    fn place_vertices(&mut self, samples: &Samples, mesh: &mut Mesh) {
+        let Self { level, cells, .. } = self;
+        dispatch!(*level, simd => cells.find(simd, samples));
+        dispatch!(*level, simd => smooth::place_vertices(simd, cells, mesh));
+        if samples.has_sharp_shapes() {
+            sharp::move_vertices(samples, cells, mesh);
         }
     }
 }

@@ -17,7 +17,7 @@ use crate::{Mesh, STEPS_PER_CELL, Source};
 const TOLERANCE: f64 = 5e-7;
 
 /// One smooth piece of surface within a cell.
-struct Face {
+pub struct Face {
     id: u32,
     /// The mean of its crossings, in cells from the cell's least corner.
     point: DVec3,
@@ -28,8 +28,8 @@ struct Face {
     vertex: Option<u32>,
 }
 
-/// Moves the smooth vertices that are near sharp shapes, and triangulates.
-pub fn build(samples: &Samples, cells: &Cells, quads: &Quads, mesh: &mut Mesh) {
+/// Moves the smooth vertices that are near sharp shapes, and returns each vertex's faces.
+pub fn move_vertices(samples: &Samples, cells: &Cells, mesh: &mut Mesh) -> Vec<Vec<Face>> {
     let mut faces: Vec<Vec<Face>> = Vec::new();
     faces.resize_with(cells.count, Vec::new);
     for (vertex, faces) in faces.iter_mut().enumerate() {
@@ -39,7 +39,10 @@ pub fn build(samples: &Samples, cells: &Cells, quads: &Quads, mesh: &mut Mesh) {
         let steps = (feature::meeting_point(&cell, faces) * f64::from(STEPS_PER_CELL)).round().as_vec3();
         mesh.positions[vertex] = (Vec3::from(cells.cell(vertex).map(f32::from)) + steps / STEPS_PER_CELL).into();
     }
+    faces
+}
 
+pub fn triangulate(samples: &Samples, cells: &Cells, quads: &Quads, mut faces: Vec<Vec<Face>>, mesh: &mut Mesh) {
     mesh.triangles.clear();
     for quad in quads.iter(samples, cells) {
         let corners =

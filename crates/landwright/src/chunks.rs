@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use glam::{DVec3, Vec3};
 use landwright_field::{Block, CHUNK_CELLS, Coats, Columns, Grid, Rect, Samples, Surface, SurfacePoint};
-use landwright_mesh::{Mesh, Mesher, Placement, share_materials};
+use landwright_mesh::{Mesh, Mesher, NestedMesh, NestedMesher, Placement, share_materials};
 use rayon::prelude::*;
 
 use crate::{Region, World};
@@ -23,7 +23,7 @@ pub struct ChunkMesh {
 impl ChunkMesh {
     /// The index (x, y, z) of its chunk.
     pub fn chunk(&self) -> [i64; 3] {
-        chunk_of(&self.block)
+        self.block.chunk_index()
     }
 
     /// Where its positions start from, in metres.
@@ -48,16 +48,15 @@ impl ChunkMesh {
     }
 }
 
-pub(crate) fn chunk_of(block: &Block) -> [i64; 3] {
-    block.min().map(|first| first.div_euclid(CHUNK_CELLS as i64))
-}
-
 /// The memory that one thread meshes in, holding the last block's samples and triangles.
 #[derive(Default)]
 pub(crate) struct Workbench {
     pub samples: Samples,
     pub mesh: Mesh,
     mesher: Mesher,
+    nested_mesher: NestedMesher,
+    /// Of a chunk's own level and the two above it.
+    nested_samples: [Samples; 3],
 }
 
 thread_local! {
@@ -78,20 +77,19 @@ impl Workbench {
         self.mesher.mesh(&self.samples, world.settings.placement, &mut self.mesh);
     }
 
-    /// What is to be painted for a vertex. All vertices of a cube's face give its middle.
-    #[inline(always)]
-    pub fn surface_point(&self, placement: Placement, vertex: usize) -> SurfacePoint {
-        let (block, normal) = (self.samples.block(), Vec3::from(self.mesh.normals[vertex]));
-        let sample = || self.mesh.sources[vertex].sample(&self.samples);
-        let cells = match placement {
-            Placement::Smooth => Vec3::from(self.mesh.positions[vertex]),
-            Placement::Cubic => Vec3::from(block.point_of(sample()).map(|i| i as f32)) + normal * 0.5,
-        };
-        SurfacePoint {
-            position: block.world_from_cells(cells.as_dvec3()),
-            uprightness: normal.y,
-            material: if self.samples.has_materials() { self.samples.material(sample()) } else { None },
+    /// Meshes a chunk to meet other levels, from its own columns and those of the two levels above it.
+    pub fn nest(
+        &mut self,
+        world: &World,
+        columns: [&Columns; 3],
+        coats: &Coats,
+        mut block: Block,
+    ) -> Option<NestedMesh> {
+        for (columns, samples) in columns.into_iter().zip(&mut self.nested_samples) {
+            columns.sample(block, samples);
+            block = block.coarser();
         }
+        self.nested_mesher.mesh(&self.nested_samples, world.settings.placement, |points| world.surfaces(coats, points))
     }
 }
 
@@ -132,6 +130,12 @@ impl World {
         surfaces
     }
 
+    /// The paint under every vertex that some columns can give.
+    pub(crate) fn mesh_coats(&self, columns: &Columns) -> Coats {
+        let grid = columns.grid();
+        self.coats_over(columns, self.field.stray_cells(grid.rect(), grid.spacing) as f64 * grid.spacing)
+    }
+
     fn mesh_grid(&self, grid: Grid) -> Vec<ChunkMesh> {
         let (columns, mut coats) = (self.field.columns(grid), None);
         let mesh_block = |block| {
@@ -140,13 +144,8 @@ impl World {
                 if bench.mesh.triangles.is_empty() {
                     return None;
                 }
-                let vertices = 0..bench.mesh.positions.len();
-                let points: Vec<_> =
-                    vertices.map(|vertex| bench.surface_point(self.settings.placement, vertex)).collect();
-                let coats = coats.get_or_insert_with(|| {
-                    let stray = self.field.stray_cells(grid.rect(), grid.spacing) as f64 * grid.spacing;
-                    self.coats_over(&columns, stray)
-                });
+                let points = bench.mesh.surface_points(&bench.samples, self.settings.placement);
+                let coats = coats.get_or_insert_with(|| self.mesh_coats(&columns));
                 let mut surfaces = self.surfaces(coats, &points);
                 share_materials(&mut bench.mesh, &mut surfaces);
                 Some(ChunkMesh { block, mesh: std::mem::take(&mut bench.mesh), surfaces })

@@ -1,12 +1,12 @@
 //! The finest triangles, in the form that physics engines take.
 
 use glam::{DVec3, Vec3};
-use landwright_field::{Aabb, Block, CHUNK_CELLS, Grid, indices_between};
+use landwright_field::{Aabb, Block, CHUNK_CELLS, Columns, Grid, indices_between};
 use landwright_mesh::{Mesh, STEPS_PER_CELL};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::World;
-use crate::chunks::{Workbench, chunk_of};
+use crate::chunks::Workbench;
 
 /// One chunk's ground as a welded triangle mesh: the same triangles that are drawn at level 0.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,14 +33,16 @@ impl World {
         indices.flat_map(move |index| {
             let columns = self.field.columns(Grid::chunk(cell, index));
             let is_near = move |block: &Block| !block.span().intersection(bounds.span).is_empty();
-            columns.surface_blocks().into_iter().filter(is_near).filter_map(move |block| {
-                let collider = Workbench::with(|bench| {
-                    bench.mesh(self, &columns, block);
-                    welded(&block, &bench.mesh)
-                });
-                (!collider.triangles.is_empty()).then_some(collider)
-            })
+            columns.surface_blocks().into_iter().filter(is_near).filter_map(move |block| self.collider(&columns, block))
         })
+    }
+
+    pub(crate) fn collider(&self, columns: &Columns, block: Block) -> Option<Collider> {
+        let collider = Workbench::with(|bench| {
+            bench.mesh(self, columns, block);
+            welded(&block, &bench.mesh)
+        });
+        (!collider.triangles.is_empty()).then_some(collider)
     }
 }
 
@@ -60,5 +62,5 @@ fn welded(block: &Block, mesh: &Mesh) -> Collider {
     let mut triangles: Vec<_> =
         mesh.triangles.iter().map(|triangle| triangle.map(|vertex| renumbered[vertex as usize])).collect();
     triangles.retain(|[a, b, c]| a != b && b != c && c != a);
-    Collider { chunk: chunk_of(block), origin: block.world_from_cells(DVec3::ZERO), vertices, triangles }
+    Collider { chunk: block.chunk_index(), origin: block.world_from_cells(DVec3::ZERO), vertices, triangles }
 }

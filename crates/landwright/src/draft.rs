@@ -10,7 +10,8 @@ use include_dir::{Dir, include_dir};
 use crate::files::WORLD_FILE;
 use crate::load::{self, Decoded};
 use crate::output::{OutputFolder, StagedFile};
-use crate::{Error, FileSource, MemoryFiles, Override, World};
+use crate::settings::USUAL_FIRST_CELLS;
+use crate::{CostModel, Error, FileSource, MemoryFiles, Override, Setting, World};
 
 static EMBEDDED: Dir = include_dir!("$CARGO_MANIFEST_DIR/worlds");
 
@@ -56,6 +57,7 @@ pub struct Draft {
     pub(crate) notes: Vec<String>,
     /// Spares decoding an imported file a second time.
     pub(crate) decoded: Option<Decoded>,
+    pub(crate) is_users_text: bool,
 }
 
 #[derive(Default)]
@@ -82,29 +84,30 @@ impl FileSource for DraftFiles {
 impl Draft {
     /// A world that is only the text of a `world.toml`.
     pub fn from_toml(text: &str) -> Self {
-        let mut draft = Self::default();
+        let mut draft = Self { is_users_text: true, ..Self::default() };
         draft.files.contents.0.insert(WORLD_FILE.into(), text.into());
         draft
     }
 
     /// Opens it without writing anything.
     pub fn open(mut self, overrides: &[Override]) -> Result<World, Error> {
-        self.load(overrides)
+        Ok(self.load(overrides)?.0)
     }
 
     /// Writes it, with `overrides` in its `world.toml`, to a folder that is new or empty, and opens it.
     ///
-    /// Nothing is written unless the world is valid.
+    /// Nothing is written unless the world is valid and within its budget.
     pub fn save(mut self, folder: &Path, overrides: &[Override]) -> Result<World, Error> {
         // A folder that holds only `.git` and the like counts as empty.
         let is_hidden = |entry: &std::fs::DirEntry| entry.file_name().as_encoded_bytes().starts_with(b".");
         if folder.read_dir().is_ok_and(|entries| entries.flatten().any(|entry| !is_hidden(&entry))) {
             return Err(Error::refused(folder, "the folder is not empty; a new world needs one of its own"));
         }
-        let world = self.load(overrides)?;
+        let (world, overrides) = self.load(overrides)?;
+        CostModel::new(&world).check(world.settings())?;
         let mut files = self.files.contents.0;
         let description = files.remove(WORLD_FILE).expect("the world was read from it");
-        let description = load::with_overrides(&description, overrides)?;
+        let description = load::with_overrides(&description, &overrides)?;
 
         let _folder = OutputFolder::create(folder)?;
         // The folder is a world only once world.toml is in it, so that goes last.
@@ -124,10 +127,23 @@ impl Draft {
         folder.dirs().for_each(|folder| self.embed(folder, prefix));
     }
 
-    fn load(&mut self, overrides: &[Override]) -> Result<World, Error> {
+    /// The world, and all the overrides that it took.
+    fn load(&mut self, overrides: &[Override]) -> Result<(World, Vec<Override>), Error> {
         let mut world = load::world(&self.files, overrides, self.decoded.take())?;
         world.notes.retain(|note| !self.notes.contains(note));
         world.notes.splice(0..0, self.notes.drain(..));
-        Ok(world)
+        let fitted = if self.is_users_text { None } else { fit_first_distance(&mut world, overrides)? };
+        Ok((world, [overrides, fitted.as_slice()].concat()))
     }
+}
+
+/// Shortens the first distance that we wrote, if the user's resolution is too fine for it.
+fn fit_first_distance(world: &mut World, overrides: &[Override]) -> Result<Option<Override>, Error> {
+    let (settings, mentions) = (world.settings(), |key| overrides.iter().any(|change| change.mentions(key)));
+    if !mentions("resolution") || mentions("first_distance") || CostModel::new(world).check(settings).is_ok() {
+        return Ok(None);
+    }
+    let metres = (USUAL_FIRST_CELLS * settings.height_resolution).ceil();
+    world.set_settings(settings.with(Setting::FirstDistance, metres))?;
+    format!("{}={metres}", Setting::FirstDistance).parse().map(Some)
 }

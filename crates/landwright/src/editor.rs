@@ -90,10 +90,8 @@ impl Editor {
     /// Puts `bricks` in the world, and returns the step back.
     fn put(&mut self, bricks: Bricks, dirty: CellRect) -> (Step, Change) {
         let back = bricks.map().patch_to(self.bricks().map());
-        let index = self.world.field.layers().iter().position(Layer::is_land).expect("that was checked");
-        let change =
-            self.world.field.splice(index..index + 1, vec![Layer::land(bricks.clone())]).within(bricks.area(dirty));
-        self.world.bricks = Some(bricks);
+        let area = bricks.area(dirty);
+        let change = self.world.put_bricks(bricks).expect("that was checked").within(area);
         ((back, dirty), change)
     }
 }

@@ -39,6 +39,12 @@ pub enum Error {
     /// A command cannot be carried out.
     #[error(transparent)]
     Edit(#[from] landwright_bricks::EditError),
+    /// Settings break a limit or the budget.
+    #[error(transparent)]
+    Settings(#[from] crate::Refusal),
+    /// A game's own layer is faulty.
+    #[error(transparent)]
+    Layer(#[from] crate::LayerError),
     /// A place in one of the world's text files is wrong.
     #[error("{path}:{line}:{column}: {cause}\n{excerpt}")]
     Setting {

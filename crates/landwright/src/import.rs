@@ -100,6 +100,7 @@ impl Import {
         }
         let survey = look::Survey::new(&file, &scaling);
         let mut text = String::from("format = 1\nseed = 1\n\n[resolution]\nheight = 1.0\nsurface = 1.0\n");
+        text += "\n[lod]\nfirst_distance = 160\nview_distance = 8000\n";
         if let Some(level) = survey.sea_level() {
             draft.notes.push(format!(
                 "{}: much of it is at exactly 0 m, which was taken to be sea (`water.level`)",

@@ -23,17 +23,20 @@
 //! # Ok::<(), landwright::Error>(())
 //! ```
 //!
-//! A game adds layers of its own through the traits in [`field`] and [`World::field_mut`].
+//! A game that moves through the world keeps it loaded with a [`stream::Streamer`].
+//! It adds layers of its own through the traits in [`field`] and [`World::field_mut`].
 
 mod appearance;
 mod check;
 mod chunks;
 mod collider;
+mod cost;
 mod draft;
 mod editor;
 mod error;
 mod estimate;
 mod files;
+mod guard;
 mod heights;
 mod import;
 mod load;
@@ -47,18 +50,23 @@ mod region;
 mod saving;
 mod scatter;
 mod scenery;
+mod settings;
+pub mod stream;
 mod walk;
+pub mod words;
 mod world;
 
 pub use appearance::{Material, Materials, linear_from_srgb, srgb_from_linear};
 pub use check::{Finding, FindingKind};
 pub use chunks::ChunkMesh;
 pub use collider::Collider;
+pub use cost::{Advice, Cost, CostModel, MAX_CLIPMAP_LAYERS, MAX_DETAIL_TEXTURE, Refusal};
 pub use draft::{Draft, Example};
 pub use editor::Editor;
 pub use error::Error;
 pub use files::{FileSource, Folder, MemoryFiles};
 pub use glam::{DVec2, DVec3, I64Vec2, Vec2, Vec3};
+pub use guard::LayerError;
 pub use import::{Import, SplatImage};
 pub use landwright_bricks as bricks;
 pub use landwright_field::{self as field, Aabb, Rect, Surface};
@@ -70,8 +78,9 @@ pub use pierce::pierce;
 pub use query::Hit;
 pub use region::{MAX_LEVEL, Region};
 pub use scenery::{MAX_PROP_REACH, Marker, Place, Prop, PropSite, RouteRule};
+pub use settings::{Agent, Clipmap, Clipmaps, Detail, Lod, Ranges, Setting, Settings};
 pub use walk::{MAX_SURVEY_TILES, NoRoute, Regions, Route, Walker};
-pub use world::{Agent, MAX_COORDINATE, MAX_HEIGHT, Settings, World};
+pub use world::{MAX_COORDINATE, MAX_HEIGHT, World};
 
 /// Runs the manual's examples as tests.
 #[cfg(doctest)]

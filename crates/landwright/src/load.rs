@@ -10,6 +10,7 @@ mod models;
 mod overrides;
 mod parts;
 mod scenery;
+mod settings;
 mod solids;
 mod table;
 
@@ -19,7 +20,6 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use glam::Vec3;
 use landwright_field::{Field, MaterialId, Rect};
 use landwright_formats::text;
-use landwright_mesh::Placement;
 use toml_edit::{Document, DocumentMut};
 
 pub(crate) use images::Decoded;
@@ -29,9 +29,7 @@ use table::{Origin, Table};
 
 use crate::files::WORLD_FILE;
 use crate::scenery::Scenery;
-use crate::{
-    Agent, Error, FileSource, MAX_COORDINATE, MAX_HEIGHT, Material, Materials, Settings, World, linear_from_srgb,
-};
+use crate::{Error, FileSource, MAX_COORDINATE, MAX_HEIGHT, Material, Materials, World, linear_from_srgb};
 
 /// The version of a world's files that this program reads and writes.
 pub(crate) const FORMAT: u64 = 1;
@@ -42,7 +40,6 @@ const COORDINATES: Limits = -MAX_COORDINATE..=MAX_COORDINATE;
 const HEIGHTS: Limits = -MAX_HEIGHT..=MAX_HEIGHT;
 const LENGTHS: Limits = 0.001..=MAX_HEIGHT;
 const DISTANCES: Limits = 0.0..=MAX_COORDINATE;
-const RESOLUTIONS: Limits = 0.01..=1000.0;
 
 const ROOT_KEYS: &[&str] = &[
     "format",
@@ -50,7 +47,12 @@ const ROOT_KEYS: &[&str] = &[
     "bounds",
     "placement",
     "material",
+    "height_bounds",
     "resolution",
+    "lod",
+    "detail",
+    "clipmap",
+    "budget",
     "water",
     "agent",
     "materials",
@@ -79,9 +81,12 @@ pub(crate) fn world(files: &dyn FileSource, overrides: &[Override], decoded: Opt
     with_root(files, WORLD_FILE, &bytes, overrides, |root| {
         check_format(root)?;
         root.allow(ROOT_KEYS)?;
+        let (mut field, settings) =
+            (Field::within(parts::rect(root, "bounds")?.unwrap_or(Rect::ALL)), settings::read(root)?);
+        field.bound_heights(settings.height_bounds);
         let world = World {
-            field: Field::within(parts::rect(root, "bounds")?.unwrap_or(Rect::ALL)),
-            settings: read_settings(root)?,
+            field,
+            settings,
             materials: Materials::default(),
             bricks: None,
             scenery: Default::default(),
@@ -197,28 +202,6 @@ fn check_format(root: &Table) -> Result<(), Error> {
         }
         None => Err(root.error("format", format!("`format = {FORMAT}` is missing; it goes above the first table"))),
     }
-}
-
-fn read_settings(root: &Table) -> Result<Settings, Error> {
-    let resolution = root.section("resolution", &["height", "surface"])?;
-    let height_resolution = resolution.number("height", RESOLUTIONS)?.unwrap_or(1.0);
-    let agent = root.section("agent", &["slope", "step", "radius", "height"])?;
-    Ok(Settings {
-        seed: root.whole("seed", 0..=u64::MAX)?.unwrap_or(0),
-        height_resolution,
-        surface_resolution: resolution.number("surface", RESOLUTIONS)?.unwrap_or(height_resolution),
-        placement: root
-            .choice("placement", &[("smooth", Placement::Smooth), ("cubic", Placement::Cubic)])?
-            .unwrap_or_default(),
-        base_material: 0,
-        water_level: root.section("water", &["level"])?.number("level", HEIGHTS)?,
-        agent: Agent {
-            slope: agent.number("slope", 0.0..=90.0)?.unwrap_or(45.0),
-            step: agent.number("step", 0.0..=100.0)?.unwrap_or(0.5),
-            radius: agent.number("radius", 0.0..=(32.0 * height_resolution).max(0.5))?.unwrap_or(0.4),
-            height: agent.number("height", 0.01..=1000.0)?.unwrap_or(1.8),
-        },
-    })
 }
 
 fn read_materials(root: &Table, materials: &mut Materials) -> Result<(), Error> {

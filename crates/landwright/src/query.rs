@@ -7,13 +7,14 @@ use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 use landwright_field::{Aabb, Grid, Rect, Span, Surface, SurfacePoint};
 use landwright_mesh::{MAX_BLOCK_SIDE, Placement};
 
+use crate::World;
 use crate::chunks::Workbench;
-use crate::{MAX_HEIGHT, World};
+use crate::settings::SKY;
 
 /// A ray is followed this many cells at a time, measured along x or z.
 const STEP_CELLS: usize = 12;
 /// Rays that leave these heights meet nothing more.
-const SKY: f64 = 16.0 * MAX_HEIGHT;
+const ABOVE_ALL: f64 = SKY + 1e4;
 
 /// A place on the ground.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,13 +52,13 @@ struct Crossing {
 impl World {
     /// The topmost ground at (x, z), or `None` where the world has none.
     pub fn ground(&self, x: f64, z: f64) -> Option<Hit> {
-        let hit = self.raycast(DVec3::new(x, SKY, z), DVec3::NEG_Y, f64::INFINITY)?;
+        let hit = self.raycast(DVec3::new(x, ABOVE_ALL, z), DVec3::NEG_Y, f64::INFINITY)?;
         Some(Hit { position: DVec3::new(x, hit.position.y, z), ..hit })
     }
 
     /// The height of [`World::ground`], without the work of painting it.
     pub fn height(&self, x: f64, z: f64) -> Option<f64> {
-        Some(self.trace(DVec3::new(x, SKY, z), DVec3::NEG_Y, f64::INFINITY)?.position.y)
+        Some(self.trace(DVec3::new(x, ABOVE_ALL, z), DVec3::NEG_Y, f64::INFINITY)?.position.y)
     }
 
     /// The first ground that faces a ray, within `max_distance` metres.
@@ -71,8 +72,8 @@ impl World {
         let ray =
             Ray { origin, direction: direction.try_normalize().filter(|_| origin.is_finite() && max_distance >= 0.0)? };
         let cell = self.cell_size(0);
-        let (mut near, end) =
-            ray.clip(Aabb { rect: self.queried_area(), span: Span { low: -SKY, high: SKY } }, max_distance)?;
+        let (mut near, end) = ray
+            .clip(Aabb { rect: self.queried_area(), span: Span { low: -ABOVE_ALL, high: ABOVE_ALL } }, max_distance)?;
         let metres_per_cell = cell / ray.direction.xz().abs().max_element();
         loop {
             let stretch = |cells: usize| {
@@ -143,7 +144,7 @@ impl World {
         });
         let (distance, position, normal, vertices, shares) = crossings.min_by(|a, b| a.0.total_cmp(&b.0))?;
 
-        let mut point = bench.surface_point(self.settings.placement, vertices[shares.max_position()]);
+        let mut point = mesh.surface_point(&bench.samples, self.settings.placement, vertices[shares.max_position()]);
         if self.settings.placement == Placement::Smooth {
             let uprightness = Vec3::from(vertices.map(|vertex| mesh.normals[vertex][1])).dot(shares.as_vec3());
             point = SurfacePoint { position, uprightness, ..point };

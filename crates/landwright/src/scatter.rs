@@ -10,6 +10,8 @@ use crate::{Place, PropSite, World};
 
 /// The level of detail at which the ground is judged. A chunk of it is one tile of props.
 const LEVEL: u32 = 2;
+/// The finest level's cells along a tile's side.
+pub const TILE_CELLS: f64 = (CHUNK_CELLS << LEVEL) as f64;
 /// The most places that a rule may offer along a tile's side.
 pub const MAX_OFFERS_ACROSS: f64 = 512.0;
 
@@ -55,7 +57,12 @@ impl Scatter {
 }
 
 pub fn tile_side(world: &World) -> f64 {
-    world.cell_size(LEVEL) * CHUNK_CELLS as f64
+    world.cell_size(0) * TILE_CELLS
+}
+
+pub fn tile_area(world: &World, index: [i64; 2]) -> Rect {
+    let corner = |step: i64| DVec2::from(index.map(|index| (index + step) as f64)) * tile_side(world);
+    Rect { min: corner(0), max: corner(1) }
 }
 
 /// The tiles that an area touches.
@@ -66,9 +73,7 @@ pub fn tiles(world: &World, area: Rect) -> impl Iterator<Item = [i64; 2]> + use<
 
 /// What the rules put on one tile.
 pub fn sites(world: &World, index: [i64; 2]) -> Vec<PropSite> {
-    let corner = |step: i64| DVec2::from(index.map(|index| (index + step) as f64)) * tile_side(world);
-    let area = Rect { min: corner(0), max: corner(1) };
-    let rules = &world.scenery.scatters;
+    let (area, rules) = (tile_area(world, index), &world.scenery.scatters);
     let is_bare = |offer: &Offer| {
         let bricks = world.bricks.as_ref();
         let pin =

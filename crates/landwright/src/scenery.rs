@@ -161,13 +161,7 @@ impl World {
     /// As [`World::props`], before they are seated.
     pub fn prop_sites(&self, area: Rect) -> Vec<PropSite> {
         let area = area.intersection(self.queried_area());
-        let pins: Vec<_> = self
-            .bricks
-            .iter()
-            .flat_map(|bricks| {
-                bricks.placements(area, |brick| !brick.props.is_empty()).into_iter().map(move |pin| (bricks, pin))
-            })
-            .collect();
+        let pins: Vec<_> = self.furnished_pins(area).collect();
         let on_bricks = pins.into_par_iter().flat_map_iter(|(bricks, pin)| self.brick_props(bricks, pin));
         let grounds = self.field.ground_areas().filter(|_| !self.scenery.scatters.is_empty());
         let tiles: BTreeSet<_> = grounds.flat_map(|ground| scatter::tiles(self, ground.intersection(area))).collect();
@@ -180,6 +174,21 @@ impl World {
             .chain(scattered)
             .filter(|site| area.holds(site.place.at))
             .collect()
+    }
+
+    /// [`World::prop_sites`] for one tile of scatter, on this thread alone.
+    pub(crate) fn tile_sites(&self, tile: [i64; 2]) -> impl Iterator<Item = PropSite> {
+        let area = scatter::tile_area(self, tile).intersection(self.queried_area());
+        let on_bricks = self.furnished_pins(area).flat_map(|(bricks, pin)| self.brick_props(bricks, pin));
+        let all = self.scenery.props.iter().copied().chain(on_bricks).chain(scatter::sites(self, tile));
+        all.filter(move |site| area.holds(site.place.at))
+    }
+
+    /// The bricks near an area that have props.
+    fn furnished_pins(&self, area: Rect) -> impl Iterator<Item = (&Bricks, Pin)> {
+        self.bricks.iter().flat_map(move |bricks| {
+            bricks.placements(area, |brick| !brick.props.is_empty()).into_iter().map(move |pin| (bricks, pin))
+        })
     }
 
     /// The prop on the ground, if there is any there.

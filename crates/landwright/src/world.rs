@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use glam::DVec2;
 use landwright_bricks::Bricks;
-use landwright_field::{Field, MaterialId, Rect, Surface};
-use landwright_mesh::Placement;
+use landwright_field::math::named_seed;
+use landwright_field::{Change, Field, Layer, Rect, Surface};
 
 use crate::files::WORLD_FILE;
 use crate::load::KitFiles;
 use crate::scenery::Scenery;
-use crate::{Error, FileSource, Folder, Import, Materials, Override, load};
+use crate::{CostModel, Error, FileSource, Folder, Import, Materials, Override, Settings, load};
 
 /// How far from the origin ground can lie along x and z, in metres.
 pub const MAX_COORDINATE: f64 = 1e9;
@@ -21,46 +21,6 @@ pub const MAX_HEIGHT: f64 = 1e5;
 
 /// How far the default region of an endless world reaches from the origin, in metres.
 const DEFAULT_REACH: f64 = 1024.0;
-
-/// The world-wide keys of `world.toml`.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Settings {
-    /// Varies every noise.
-    pub seed: u64,
-    /// Metres between lattice points at the finest level, on all three axes.
-    pub height_resolution: f64,
-    /// Metres between material samples.
-    pub surface_resolution: f64,
-    /// Smooth ground, or cubes.
-    pub placement: Placement,
-    /// What unpainted ground is made of.
-    pub base_material: MaterialId,
-    /// The height of the water's surface, if there is water.
-    pub water_level: Option<f64>,
-    /// Who walks it.
-    pub agent: Agent,
-}
-
-/// The walker that decides what is walkable. Lengths are metres.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Agent {
-    /// The steepest ground that it walks, in degrees.
-    pub slope: f64,
-    /// The highest ledge that it steps up.
-    pub step: f64,
-    /// How far it keeps from walls, drops and props.
-    pub radius: f64,
-    /// The room that it needs overhead.
-    pub height: f64,
-}
-
-impl Agent {
-    /// How far the steepest ground that it walks rises over `run` metres.
-    pub(crate) fn rise_over(&self, run: f64) -> f64 {
-        libm::tan(self.slope.min(89.9).to_radians()) * run
-    }
-}
 
 /// A terrain. Cloning takes a cheap snapshot, and any number of threads can read one.
 #[derive(Clone, Debug)]
@@ -109,6 +69,38 @@ impl World {
     /// Its settings.
     pub fn settings(&self) -> &Settings {
         &self.settings
+    }
+
+    /// Changes its settings, or refuses them and changes nothing. The seed and the agent are
+    /// built into the layers, so they take an [`Override`] when the world is opened.
+    ///
+    /// The budget is not checked, since only streaming needs it; see [`CostModel::check`].
+    pub fn set_settings(&mut self, settings: Settings) -> Result<(), Error> {
+        if (settings.seed, settings.agent) != (self.settings.seed, self.settings.agent) {
+            return Err(Error::refused("the settings", "the seed and the agent change only when a world is opened"));
+        }
+        CostModel::new(self).check_limits(&settings)?;
+        self.field.bound_heights(settings.height_bounds);
+        let least_ramp_width = settings.agent.least_ramp_width(settings.height_resolution);
+        if let Some(bricks) =
+            self.bricks.as_ref().filter(|bricks| bricks.settings().least_ramp_width != least_ramp_width)
+        {
+            self.put_bricks(
+                bricks.with_settings(landwright_bricks::Settings { least_ramp_width, ..*bricks.settings() }),
+            );
+        }
+        if !settings.has_same_ground(&self.settings) || settings.water_level != self.settings.water_level {
+            self.fingerprint = named_seed(self.fingerprint, &format!("{settings:?}"));
+        }
+        self.settings = settings;
+        Ok(())
+    }
+
+    /// Replaces its bricks, and their layer if it still has that.
+    pub(crate) fn put_bricks(&mut self, bricks: Bricks) -> Option<Change> {
+        self.bricks = Some(bricks.clone());
+        let index = self.field.layers().iter().position(Layer::is_land)?;
+        Some(self.field.splice(index..index + 1, vec![Layer::land(bricks)]))
     }
 
     /// Its materials.

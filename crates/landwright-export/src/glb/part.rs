@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use landwright::field::CHUNK_CELLS;
-use landwright::mesh::STEPS_PER_CELL;
+use landwright::mesh::{LodMesh, STEPS_PER_CELL};
+use landwright::stream::Ground;
 use landwright::{ChunkMesh, DVec3, Model, Rect, Region, Vec3, World};
 use rayon::prelude::*;
 
@@ -39,14 +40,25 @@ impl Part {
     /// One part for each cube of [`NODE_CELLS`] above and below `square` that has ground.
     pub fn ground(world: &World, square: Region) -> Vec<Self> {
         let mut cubes: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for chunk in world.meshes(square).collect::<Vec<_>>() {
-            cubes
-                .entry(chunk.chunk().map(|index| index.div_euclid((NODE_CELLS / CHUNK_CELLS) as i64)))
-                .or_default()
-                .push(chunk);
+        for ChunkMesh { block, mesh, surfaces } in world.meshes(square).collect::<Vec<_>>() {
+            let (positions, normals, triangles) = (mesh.positions, mesh.normals, mesh.triangles);
+            let chunk = LodMesh { block, positions, normals, surfaces, triangles, ..LodMesh::default() };
+            cubes.entry(node_of(block.chunk_index())).or_default().push(chunk);
         }
-        let parts = cubes.into_iter().map(|(index, chunks)| Self::joined(world, index, &chunks));
-        parts.filter(|part| part.index_count() > 0).collect()
+        cubes.into_iter().filter_map(|(index, chunks)| Self::joined(world, "terrain", index, &chunks)).collect()
+    }
+
+    /// One part for each cube of [`NODE_CELLS`] at each level.
+    pub fn streamed(world: &World, grounds: &[Ground]) -> Vec<Self> {
+        let mut cubes: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        grounds
+            .iter()
+            .for_each(|ground| cubes.entry((ground.level(), node_of(ground.chunk()))).or_default().push(ground));
+        let part = |((level, index), grounds): (_, Vec<&Ground>)| {
+            let chunks: Vec<_> = grounds.into_iter().map(Ground::mesh).collect();
+            Self::joined(world, &format!("terrain_lod{level}"), index, &chunks)
+        };
+        cubes.into_par_iter().filter_map(part).collect()
     }
 
     pub fn water(area: Rect, level: f64) -> Self {
@@ -86,7 +98,8 @@ impl Part {
         self.positions.iter().fold([Vec3::INFINITY, Vec3::NEG_INFINITY], widen).map(Vec3::into)
     }
 
-    fn joined(world: &World, index: [i64; 3], chunks: &[ChunkMesh]) -> Self {
+    /// `None` if no triangle is left. The chunks need no morph targets.
+    fn joined(world: &World, stem: &str, index: [i64; 3], chunks: &[LodMesh]) -> Option<Self> {
         // Positions are rounded to a power of two that f32 holds across a node. Origin plus position
         // is then exact, so nodes meet bit for bit at any cell size.
         let cell = chunks[0].cell_size();
@@ -96,9 +109,9 @@ impl Part {
         let origin = rounded(corner, step * f64::from(STEPS_PER_CELL) * 16.0);
 
         let [x, y, z] = index;
-        let vertices = chunks.iter().map(|chunk| chunk.mesh.positions.len()).sum();
+        let vertices = chunks.iter().map(|chunk| chunk.positions.len()).sum();
         let mut part = Self {
-            name: format!("terrain_{x}_{y}_{z}"),
+            name: format!("{stem}_{x}_{y}_{z}"),
             origin,
             positions: Vec::with_capacity(vertices),
             normals: Vec::with_capacity(vertices),
@@ -107,13 +120,16 @@ impl Part {
             weights: Vec::with_capacity(vertices),
             indices: Indices::default(),
         };
-        let mut indices = Vec::with_capacity(chunks.iter().map(|chunk| 3 * chunk.mesh.triangles.len()).sum());
+        let mut indices = Vec::with_capacity(chunks.iter().map(|chunk| 3 * chunk.triangles.len()).sum());
         for chunk in chunks {
-            let vertices = 0..chunk.mesh.positions.len() as u32;
-            let positions: Vec<[f32; 3]> =
-                vertices.map(|vertex| (rounded(chunk.position(vertex), step) - origin).as_vec3().into()).collect();
+            let local = |(vertex, cells): (usize, &[f32; 3])| {
+                // A vertex that a coarser node shares is rounded as it is there.
+                let step = if chunk.is_coarser.get(vertex) == Some(&true) { 2.0 * step } else { step };
+                (rounded(chunk.world_point(*cells), step) - origin).as_vec3().into()
+            };
+            let positions: Vec<[f32; 3]> = chunk.positions.iter().enumerate().map(local).collect();
             let mut renumbered = vec![u32::MAX; positions.len()];
-            for triangle in &chunk.mesh.triangles {
+            for triangle in &chunk.triangles {
                 let [a, b, c] = triangle.map(|vertex| positions[vertex as usize]);
                 if a == b || b == c || c == a {
                     continue;
@@ -133,17 +149,21 @@ impl Part {
         } else {
             Indices::Long(indices)
         };
-        part
+        (part.index_count() > 0).then_some(part)
     }
 
-    fn push_vertex(&mut self, world: &World, chunk: &ChunkMesh, vertex: usize, position: [f32; 3]) {
+    fn push_vertex(&mut self, world: &World, chunk: &LodMesh, vertex: usize, position: [f32; 3]) {
         let surface = &chunk.surfaces[vertex];
         self.positions.push(position);
-        self.normals.push(chunk.mesh.normals[vertex]);
+        self.normals.push(chunk.normals[vertex]);
         self.colours.push(packed(world.materials().colour(surface)));
         self.materials.push(surface.materials);
         self.weights.push(surface.weights);
     }
+}
+
+fn node_of(chunk: [i64; 3]) -> [i64; 3] {
+    chunk.map(|index| index.div_euclid((NODE_CELLS / CHUNK_CELLS) as i64))
 }
 
 fn packed(colour: Vec3) -> [u16; 4] {

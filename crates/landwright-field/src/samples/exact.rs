@@ -6,7 +6,7 @@
 use glam::{DVec3, DVec4};
 
 use crate::math::smooth_min;
-use crate::{Block, FacePoint, Layer, MAX_STRAY_CELLS, NO_EFFECT, SharpShape, VolumeBlend};
+use crate::{Block, FacePoint, Layer, MAX_STRAY_CELLS, NO_EFFECT, SharpShape, Span, VolumeBlend};
 
 /// Face numbers that each term of a cell has to itself.
 const FACES_PER_TERM: u32 = 256;
@@ -15,6 +15,8 @@ const FACES_PER_TERM: u32 = 256;
 pub(super) struct Exact {
     pub ground: Vec<f32>,
     pub terms: Vec<Term>,
+    /// The heights at which the field's bounds have no say.
+    pub free: Span,
 }
 
 pub(super) struct Term {
@@ -53,7 +55,11 @@ impl Exact {
             .filter(|term| term.corners.iter().any(|distance| *distance < NO_EFFECT))
             .collect();
         let is_sharp = terms.iter().any(|term| term.shape.is_some());
-        is_sharp.then(|| ExactCell { cell, ground: corners(block, &self.ground, &cell), terms })
+        (is_sharp && self.free.intersection(cell.span()) == cell.span()).then(|| ExactCell {
+            cell,
+            ground: corners(block, &self.ground, &cell),
+            terms,
+        })
     }
 }
 

@@ -42,6 +42,7 @@ pub fn draft(import: &Import) -> Result<Draft, Error> {
         -z + 0.0,
         include_str!("../../worlds/ligo.toml")
     ));
+    draft.is_users_text = false;
     let (files, notes) = kit::files(&layout, &Profiles::find(file, profiles, &layout)?);
     draft.notes.extend(notes.into_iter().map(|note| format!("{}: {note}", file.display())));
     for (name, text) in files {

@@ -85,7 +85,7 @@ pub fn read(loader: &mut Loader, table: &Table, header: &Header) -> Result<(), E
         cell_size: table.number("cell_size", CELL_SIZES)?.unwrap_or(header.cell_size),
         warp: table.number("warp", 0.0..=2.0)?.unwrap_or(1.0) as f32,
         agent_slope: agent.slope,
-        least_ramp_width: (2.0 * agent.radius + 3.0 * height_resolution) as f32,
+        least_ramp_width: agent.least_ramp_width(height_resolution),
     };
     if settings.cell_size < LEAST_SAMPLES * height_resolution {
         let advice = "so low cliffs may be rounded into slopes; `check --walk` finds any that are";

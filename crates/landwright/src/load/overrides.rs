@@ -45,7 +45,7 @@ impl Override {
         numbers.filter(|_| self.path == ["layer", name, key] || self.path == ["layer", "0", key])
     }
 
-    pub(super) fn mentions(&self, key: &str) -> bool {
+    pub(crate) fn mentions(&self, key: &str) -> bool {
         self.path.iter().any(|part| part == key)
     }
 

@@ -1,0 +1,227 @@
+//! Streaming: viewers go in, and finished meshes, props and colliders come out.
+//!
+//! ```
+//! use landwright::stream::{Content, Event, Streamer, Viewer};
+//! use landwright::{DVec3, Example};
+//!
+//! let mut streamer = Streamer::new(Example::Endless.draft().open(&[])?)?;
+//! let viewers = [Viewer::at(DVec3::new(0.0, 80.0, 0.0)).with_view_distance(200.0)];
+//! let mut triangles = 0;
+//! while !streamer.is_settled() {
+//!     // Once a frame:
+//!     streamer.update(&viewers);
+//!     while let Some(event) = streamer.poll() {
+//!         match event {
+//!             Event::Prepare(piece) => {
+//!                 if let Content::Ground(ground) = &piece.content {
+//!                     triangles += ground.mesh().triangles.len(); // Upload it, hidden.
+//!                 }
+//!                 streamer.acknowledge(piece.id);
+//!             }
+//!             Event::Commit { show, hide } => {} // Show and hide these in one frame.
+//!             Event::Drop(id) => {}              // Free it.
+//!             Event::Problem(problem) => eprintln!("{problem}"),
+//!         }
+//!     }
+//! }
+//! assert!(triangles > 100_000);
+//! # Ok::<(), landwright::Error>(())
+//! ```
+
+mod board;
+mod cover;
+mod display;
+mod handover;
+mod jobs;
+mod load;
+mod piece;
+mod plan;
+mod problem;
+mod scene;
+mod store;
+mod viewer;
+mod wants;
+
+use std::sync::Arc;
+use std::thread::{self, JoinHandle};
+
+use glam::DVec3;
+pub use handover::Event;
+use handover::Handover;
+pub use jobs::{Job, Jobs};
+pub use piece::{Content, Ground, Piece, PieceId, PropTile};
+pub use problem::Problem;
+use scene::Scene;
+pub(crate) use store::{BYTES_PER_CELL, SPARE_SHARE, STORE_SHARE};
+pub use viewer::Viewer;
+
+use crate::{Error, Ranges, Settings, World};
+
+/// Keeps the ground around some viewers loaded, at the detail that each distance needs.
+///
+/// All its work is done by [`Jobs`], so no method waits but [`Streamer::settle`].
+pub struct Streamer {
+    scene: Arc<Scene>,
+    viewers: Vec<Viewer>,
+    /// What was last reported of the viewers, so that it is not reported every frame.
+    viewer_problem: Option<Problem>,
+    has_had_viewer: bool,
+    handover: Handover,
+    jobs: Jobs,
+    workers: Vec<JoinHandle<()>>,
+}
+
+/// What a [`Streamer`] holds and has left to do.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Status {
+    /// Whether the ground that is shown reaches as far as the viewers see, however coarsely.
+    pub is_covered: bool,
+    /// Whether it also has all the detail that is due.
+    pub is_detailed: bool,
+    /// Jobs that wait or run.
+    pub jobs: usize,
+    /// The memory of its meshes, colliders and props.
+    pub bytes: usize,
+    /// The most that this has been.
+    pub peak_bytes: usize,
+}
+
+impl Streamer {
+    /// Streams a world on a thread for each core. Settings that are over the budget are refused.
+    pub fn new(world: World) -> Result<Self, Error> {
+        Self::with_threads(world, thread::available_parallelism().map_or(1, usize::from))
+    }
+
+    /// As [`Streamer::new`]. With no threads, only [`Streamer::jobs`] and [`Streamer::settle`] do any work.
+    pub fn with_threads(world: World, threads: usize) -> Result<Self, Error> {
+        let scene = Arc::new(Scene::new(world, 0)?);
+        let mut streamer = Self {
+            jobs: Jobs::new(scene.clone()),
+            scene,
+            viewers: Vec::new(),
+            viewer_problem: None,
+            has_had_viewer: false,
+            handover: Handover::default(),
+            workers: Vec::new(),
+        };
+        for _ in 0..threads {
+            let jobs = streamer.jobs.clone();
+            let worker = thread::Builder::new().name("landwright".into()).spawn(move || jobs.work());
+            streamer.workers.push(worker.map_err(Error::io("a streaming thread".as_ref()))?);
+        }
+        Ok(streamer)
+    }
+
+    /// The world. Its queries answer anywhere, whatever has been streamed.
+    pub fn world(&self) -> &World {
+        &self.scene.world
+    }
+
+    /// The distances that are in force.
+    pub fn ranges(&self) -> &Ranges {
+        &self.scene.ranges
+    }
+
+    /// Its work, for a game that runs that on threads of its own.
+    pub fn jobs(&self) -> Jobs {
+        self.jobs.clone()
+    }
+
+    /// Takes other settings from the next update on, or refuses them and changes nothing.
+    ///
+    /// If they change the ground itself, as a resolution does, see [`Streamer::set_world`].
+    pub fn set_settings(&mut self, settings: Settings) -> Result<(), Error> {
+        let (mut world, is_same) = (self.world().clone(), settings.has_same_ground(self.world().settings()));
+        world.set_settings(settings)?;
+        self.scene = Arc::new(Scene::new(world, self.scene.generation + u64::from(!is_same))?);
+        Ok(())
+    }
+
+    /// Streams another world from the next update on. The old one stays until the new one's coarse
+    /// ground and its colliders can take its place in one commit.
+    pub fn set_world(&mut self, world: World) -> Result<(), Error> {
+        self.scene = Arc::new(Scene::new(world, self.scene.generation + 1)?);
+        Ok(())
+    }
+
+    /// Says where the viewers are now. Call it once a frame, and then [`Streamer::poll`].
+    pub fn update(&mut self, viewers: &[Viewer]) {
+        self.take_viewers(viewers);
+        let wants_swap = self.handover.can_take(&self.scene, &self.viewers);
+        let (swap, problems) = self.jobs.exchange(&self.scene, &self.viewers, wants_swap);
+        problems.into_iter().for_each(|problem| self.handover.report(problem));
+        if let Some(swap) = swap {
+            self.handover.take(swap, &self.scene, &self.viewers);
+        }
+    }
+
+    /// The next thing to do, if there is any. What is not polled now waits, and takes no more memory meanwhile.
+    pub fn poll(&mut self) -> Option<Event> {
+        self.handover.poll()
+    }
+
+    /// Says that a piece is ready to be shown. A commit comes only when all of its pieces are.
+    pub fn acknowledge(&mut self, piece: PieceId) {
+        self.handover.acknowledge(piece);
+    }
+
+    /// Works and waits until everything for these viewers is shown, as a loading screen would. Each
+    /// piece counts as acknowledged when `on_event` returns. Jobs that were taken by hand must not be held back.
+    pub fn settle(&mut self, viewers: &[Viewer], mut on_event: impl FnMut(Event)) {
+        loop {
+            self.update(viewers);
+            self.handover.acknowledge_all();
+            while let Some(event) = self.poll() {
+                on_event(event);
+                self.handover.acknowledge_all();
+            }
+            if self.is_settled() {
+                return;
+            }
+            self.jobs.help();
+        }
+    }
+
+    /// Whether everything for the last update's viewers has been loaded, polled and committed.
+    pub fn is_settled(&self) -> bool {
+        self.handover.is_idle() && self.jobs.is_idle(&self.scene)
+    }
+
+    /// Whether the colliders that are shown include all ground within `radius` of a point. Hold a
+    /// body still after a teleport until they do.
+    pub fn has_collision(&self, point: DVec3, radius: f64) -> bool {
+        self.handover.cover().is_some_and(|cover| cover.has_collision(point, radius))
+    }
+
+    /// What it holds and has left to do. The ground's state is as of the last commit.
+    pub fn status(&self) -> Status {
+        let cover = self.handover.cover();
+        Status {
+            is_covered: cover.is_some_and(|cover| cover.is_whole),
+            is_detailed: cover.is_some_and(|cover| cover.is_detailed),
+            ..self.jobs.status()
+        }
+    }
+
+    /// A viewer that is not valid stays as it was, so that one bad frame unloads nothing.
+    fn take_viewers(&mut self, viewers: &[Viewer]) {
+        let absent = Viewer::at(DVec3::ZERO).with_view_distance(0.0).with_collision_distance(0.0);
+        self.viewers.resize(viewers.len(), absent);
+        self.viewers.iter_mut().zip(viewers).filter(|(_, new)| new.is_valid()).for_each(|(old, new)| *old = *new);
+        self.has_had_viewer |= !viewers.is_empty();
+        let invalid = viewers.iter().position(|viewer| !viewer.is_valid()).map(Problem::InvalidViewer);
+        let problem = invalid.or((!self.has_had_viewer).then_some(Problem::NoViewer));
+        if std::mem::replace(&mut self.viewer_problem, problem.clone()) != problem {
+            problem.into_iter().for_each(|problem| self.handover.report(problem));
+        }
+    }
+}
+
+impl Drop for Streamer {
+    /// Cancels the jobs, and waits for each thread to finish the chunk that it is on.
+    fn drop(&mut self) {
+        self.jobs.close();
+        self.workers.drain(..).for_each(|worker| drop(worker.join()));
+    }
+}

@@ -1,0 +1,197 @@
+//! What the caller and the jobs share. Each holds its lock only to hand something over.
+
+use std::collections::hash_map::Entry;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::handover::{MOST_PROBLEMS, Swap};
+use super::load::Request;
+use super::plan::{Brief, Finished, Plan, Planner};
+use super::scene::{Column, Scene};
+use super::store::STORE_SHARE;
+use super::{Problem, Status, Viewer};
+
+/// A swap grows to about this many pieces, so that near detail does not wait for far, and no frame is swamped.
+const SWAP_PIECES: usize = 192;
+
+pub struct Board {
+    scene: Arc<Scene>,
+    viewers: Vec<Viewer>,
+    /// Away while a plan is being made.
+    planner: Option<Box<Planner>>,
+    needs_plan: bool,
+    lacked_room: bool,
+    has_begun: bool,
+    /// Most urgent last. They are for `planned`.
+    queue: Vec<Request>,
+    planned: Arc<Scene>,
+    /// The columns whose results no plan has yet taken into account, each with whether it is still wanted.
+    busy: FxHashMap<Ticket, Arc<AtomicBool>>,
+    finished: Vec<Finished>,
+    /// Of the results that wait for a plan, and of those that one is working on.
+    unshelved_bytes: [usize; 2],
+    swap: Option<Swap>,
+    problems: Vec<Problem>,
+    stored_bytes: usize,
+    peak_bytes: usize,
+    pub is_closed: bool,
+}
+
+/// A column of one generation.
+pub type Ticket = (u64, Column);
+
+pub enum Task {
+    Plan(Box<Planner>, Brief),
+    Load(Arc<Scene>, Request, Arc<AtomicBool>),
+}
+
+impl Board {
+    pub fn new(scene: Arc<Scene>) -> Self {
+        Self {
+            planned: scene.clone(),
+            scene,
+            viewers: Vec::new(),
+            planner: Some(Box::default()),
+            needs_plan: false,
+            lacked_room: false,
+            has_begun: false,
+            queue: Vec::new(),
+            busy: FxHashMap::default(),
+            finished: Vec::new(),
+            unshelved_bytes: [0; 2],
+            swap: None,
+            problems: Vec::new(),
+            stored_bytes: 0,
+            peak_bytes: 0,
+            is_closed: false,
+        }
+    }
+
+    /// Takes the caller's news, and gives back what the plans have made.
+    pub fn exchange(
+        &mut self,
+        scene: &Arc<Scene>,
+        viewers: &[Viewer],
+        wants_swap: bool,
+    ) -> (Option<Swap>, Vec<Problem>) {
+        if !Arc::ptr_eq(&self.scene, scene) || self.viewers != viewers || !self.has_begun {
+            (self.scene, self.needs_plan, self.has_begun) = (scene.clone(), true, true);
+            viewers.clone_into(&mut self.viewers);
+        }
+        self.needs_plan |= !self.finished.is_empty() || self.lacked_room && wants_swap;
+        (self.swap.take_if(|_| wants_swap), std::mem::take(&mut self.problems))
+    }
+
+    /// Whether [`Board::take`] may give a task.
+    pub fn has_task(&self) -> bool {
+        self.is_plan_due() || !self.queue.is_empty() && !self.is_flooded()
+    }
+
+    pub fn take(&mut self) -> Option<Task> {
+        if self.is_plan_due() {
+            let room = SWAP_PIECES.saturating_sub(self.swap.as_ref().map_or(0, |swap| swap.show.len()));
+            let (scene, viewers, finished) =
+                (self.scene.clone(), self.viewers.clone(), std::mem::take(&mut self.finished));
+            (self.needs_plan, self.unshelved_bytes) = (false, [0, self.unshelved_bytes[0]]);
+            return self.planner.take().map(|planner| Task::Plan(planner, Brief { scene, viewers, finished, room }));
+        }
+        while !self.is_flooded() {
+            let (request, is_wanted) = (self.queue.pop()?, Arc::new(AtomicBool::new(true)));
+            // A column that is busy is asked for again by the plan that follows its result.
+            if let Entry::Vacant(entry) = self.busy.entry((self.planned.generation, request.column)) {
+                return Some(Task::Load(self.planned.clone(), request, entry.insert(is_wanted).clone()));
+            }
+        }
+        None
+    }
+
+    /// Takes back a task that was not carried out.
+    pub fn abandon(&mut self, task: Task) {
+        self.needs_plan = true;
+        match task {
+            Task::Plan(planner, mut brief) => {
+                self.planner = Some(planner);
+                self.finished.append(&mut brief.finished);
+                self.unshelved_bytes = [self.unshelved_bytes.iter().sum(), 0];
+            }
+            Task::Load(scene, request, _) => drop(self.busy.remove(&(scene.generation, request.column))),
+        }
+    }
+
+    pub fn finish_load(&mut self, finished: Finished) {
+        self.unshelved_bytes[0] +=
+            finished.result.iter().flat_map(|loaded| &loaded.goods).map(|goods| goods.bytes()).sum::<usize>();
+        self.peak_bytes = self.peak_bytes.max(self.bytes());
+        self.finished.push(finished);
+    }
+
+    /// `shelved` are the results that the plan was given. It gets the old queue back, to drop at leisure.
+    pub fn finish_plan(
+        &mut self,
+        planner: Box<Planner>,
+        scene: Arc<Scene>,
+        shelved: &[Ticket],
+        asked: &FxHashSet<Column>,
+        plan: &mut Plan,
+    ) {
+        shelved.iter().for_each(|ticket| drop(self.busy.remove(ticket)));
+        for ((generation, column), is_wanted) in &self.busy {
+            is_wanted.store(*generation == scene.generation && asked.contains(column), Ordering::Relaxed);
+        }
+        std::mem::swap(&mut self.queue, &mut plan.requests);
+        match (&mut self.swap, plan.swap.take()) {
+            (Some(waiting), Some(next)) => waiting.append(next),
+            (waiting, next) => *waiting = next.or(waiting.take()),
+        }
+        self.problems.append(&mut plan.problems);
+        self.problems.truncate(MOST_PROBLEMS);
+        (self.planner, self.planned, self.lacked_room) = (Some(planner), scene, plan.lacked_room);
+        (self.stored_bytes, self.unshelved_bytes[1]) = (plan.bytes, 0);
+        self.peak_bytes = self.peak_bytes.max(self.bytes());
+    }
+
+    pub fn close(&mut self) {
+        self.is_closed = true;
+        self.busy.values().for_each(|is_wanted| is_wanted.store(false, Ordering::Relaxed));
+    }
+
+    /// Whether only the caller can bring anything more about.
+    pub fn awaits_caller(&self) -> bool {
+        self.swap.is_some() || self.is_done()
+    }
+
+    pub fn is_idle(&self, scene: &Arc<Scene>) -> bool {
+        let is_current = self.has_begun && Arc::ptr_eq(&self.scene, scene);
+        is_current && self.is_done() && !self.lacked_room && self.swap.is_none() && self.problems.is_empty()
+    }
+
+    pub fn status(&self) -> Status {
+        Status {
+            jobs: self.queue.len() + self.busy.len(),
+            bytes: self.bytes(),
+            peak_bytes: self.peak_bytes,
+            ..Status::default()
+        }
+    }
+
+    fn is_done(&self) -> bool {
+        self.planner.is_some() && !self.needs_plan && self.queue.is_empty() && self.busy.is_empty()
+    }
+
+    fn bytes(&self) -> usize {
+        self.stored_bytes + self.unshelved_bytes.iter().sum::<usize>()
+    }
+
+    /// Results are planned in batches, since a plan takes as long as a small job.
+    fn is_plan_due(&self) -> bool {
+        let has_batch = self.finished.len() > self.queue.len() / 32 || !self.finished.is_empty() && self.is_flooded();
+        self.planner.is_some() && (self.needs_plan || has_batch)
+    }
+
+    /// Whether more results would risk the budget before a plan has made room.
+    fn is_flooded(&self) -> bool {
+        self.unshelved_bytes.iter().sum::<usize>() as f64 > 0.25 * (1.0 - STORE_SHARE) * self.planned.budget_bytes
+    }
+}

@@ -1,0 +1,80 @@
+//! From the cells that are shown to pieces, and to what has changed among those.
+
+use std::collections::BTreeMap;
+
+use glam::I64Vec3;
+use landwright_mesh::{Neighbours, Seams};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::load::Goods;
+use super::scene::{Cell, Kind, Scene, enclosing};
+use super::store::Store;
+use super::{Content, Ground, PieceId};
+
+/// The pieces that the consumer will have once it has taken every swap so far.
+#[derive(Default)]
+pub struct Display {
+    /// A chunk that has no triangle with its present seams has no id.
+    pieces: FxHashMap<Identity, (Seams, Option<PieceId>)>,
+    next_id: u64,
+}
+
+/// The serial of a piece's stored cell, and its place in that.
+type Identity = (u64, usize);
+
+impl Display {
+    /// The pieces to show and to hide. `filled` are those of the `shown` cells that have goods.
+    pub fn change_to(
+        &mut self,
+        scene: &Scene,
+        store: &Store,
+        filled: &[Cell],
+        shown: &FxHashSet<Cell>,
+    ) -> (BTreeMap<PieceId, Content>, Vec<PieceId>) {
+        let room = FxHashMap::with_capacity_and_hasher(self.pieces.len(), Default::default());
+        let (mut before, mut show, mut hide) = (std::mem::replace(&mut self.pieces, room), BTreeMap::new(), Vec::new());
+        let mut place = |identity: Identity, seams: Seams, content: &dyn Fn() -> Option<Content>| {
+            let id = match before.remove(&identity) {
+                Some((old_seams, id)) if old_seams == seams => id,
+                old => {
+                    hide.extend(old.and_then(|(_, id)| id));
+                    content().map(|content| {
+                        self.next_id += 1;
+                        show.insert(PieceId(self.next_id), content);
+                        PieceId(self.next_id)
+                    })
+                }
+            };
+            self.pieces.insert(identity, (seams, id));
+        };
+        for (cell, stored) in filled.iter().filter_map(|cell| Some((cell, store.get(*cell)?))) {
+            let mut place_whole =
+                |content: &dyn Fn() -> Content| place((stored.serial, 0), Seams::default(), &|| Some(content()));
+            match (&stored.goods, cell.kind) {
+                (Goods::Collider(collider), _) => place_whole(&|| Content::Collider(collider.clone())),
+                (Goods::Props(tile), _) => place_whole(&|| Content::Props(tile.clone())),
+                (Goods::Brood(chunks), Kind::Brood(level)) => {
+                    for (slot, (chunk, nested)) in chunks.iter().enumerate() {
+                        let Some(neighbours) = neighbours(scene, shown, level, *chunk) else { continue };
+                        let seams = nested.seams(neighbours);
+                        let ground = || Content::Ground(Ground { level, nested: nested.clone(), seams });
+                        place((stored.serial, slot), seams, &|| nested.has_triangles(seams).then(ground));
+                    }
+                }
+                _ => {}
+            }
+        }
+        hide.extend(before.into_values().filter_map(|(_, id)| id));
+        (show, hide)
+    }
+}
+
+/// `None` if the chunk's own brood is shown in its place.
+fn neighbours(scene: &Scene, shown: &FxHashSet<Cell>, level: u32, chunk: I64Vec3) -> Option<Neighbours> {
+    let is_split = |chunk: I64Vec3| level > 0 && shown.contains(&Cell::brood(level - 1, chunk));
+    let is_coarser = |parent: I64Vec3| level < scene.top_level() && !shown.contains(&Cell::brood(level, parent));
+    (!is_split(chunk)).then(|| Neighbours {
+        coarser: enclosing(chunk).zip(0..).skip(1).map(|(parent, bit)| u8::from(is_coarser(parent)) << bit).sum(),
+        finer: I64Vec3::AXES.into_iter().zip(0..).map(|(step, bit)| u8::from(is_split(chunk - step)) << bit).sum(),
+    })
+}

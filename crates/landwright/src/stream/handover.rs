@@ -1,0 +1,121 @@
+//! The consumer's side: prepare, commit, drop.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use super::cover::Cover;
+use super::scene::Scene;
+use super::{Content, Piece, PieceId, Problem, Viewer};
+
+/// Problems beyond this many are not kept for a consumer that does not poll.
+pub const MOST_PROBLEMS: usize = 16;
+
+/// What a consumer is to do next. A piece is prepared, perhaps shown and hidden again, and then dropped.
+#[derive(Clone, Debug)]
+pub enum Event {
+    /// Make this ready to show, now or in a later frame, and then [acknowledge](super::Streamer::acknowledge) it.
+    Prepare(Piece),
+    /// Show and hide these pieces, all in one frame.
+    Commit {
+        /// Each has been acknowledged.
+        show: Vec<PieceId>,
+        /// Each is dropped next.
+        hide: Vec<PieceId>,
+    },
+    /// Free this piece, which is not shown. It need not be acknowledged any more.
+    Drop(PieceId),
+    /// Tell the game's developer.
+    Problem(Problem),
+}
+
+/// The way from one whole state to another.
+pub struct Swap {
+    /// Ids are given out in order of urgency.
+    pub show: BTreeMap<PieceId, Content>,
+    pub hide: Vec<PieceId>,
+    pub cover: Cover,
+}
+
+#[derive(Default)]
+pub struct Handover {
+    /// Its `show` holds only the pieces that have not been offered yet.
+    open: Option<Swap>,
+    /// Whether it would uncover ground, and so waits for a later swap to be added.
+    is_held: bool,
+    offered: BTreeSet<PieceId>,
+    unacknowledged: BTreeSet<PieceId>,
+    drops: VecDeque<PieceId>,
+    problems: VecDeque<Problem>,
+    committed: Option<Cover>,
+}
+
+impl Swap {
+    /// Goes on to where `next` leads. What it would show only for `next` to hide is left out, so
+    /// a swap is never larger than the two states that it joins.
+    pub fn append(&mut self, mut next: Self) {
+        self.hide.extend(next.hide.into_iter().filter(|id| self.show.remove(id).is_none()));
+        self.show.append(&mut next.show);
+        self.cover = next.cover;
+    }
+}
+
+impl Handover {
+    /// Whether it is time for the next swap.
+    pub fn can_take(&mut self, scene: &Scene, viewers: &[Viewer]) -> bool {
+        let both = self.open.as_ref().zip(self.committed.as_ref());
+        self.is_held = both.is_some_and(|(swap, present)| !swap.cover.keeps(present, scene, viewers));
+        self.open.is_none() || self.is_held
+    }
+
+    pub fn take(&mut self, mut next: Swap, scene: &Scene, viewers: &[Viewer]) {
+        for id in next.hide.extract_if(.., |id| self.offered.remove(id)) {
+            self.unacknowledged.remove(&id);
+            self.drops.push_back(id);
+        }
+        match &mut self.open {
+            Some(open) => open.append(next),
+            None => self.open = Some(next),
+        }
+        self.can_take(scene, viewers);
+    }
+
+    pub fn report(&mut self, problem: Problem) {
+        if self.problems.len() < MOST_PROBLEMS {
+            self.problems.push_back(problem);
+        }
+    }
+
+    pub fn poll(&mut self) -> Option<Event> {
+        if let Some(event) =
+            self.problems.pop_front().map(Event::Problem).or_else(|| self.drops.pop_front().map(Event::Drop))
+        {
+            return Some(event);
+        }
+        if let Some((id, content)) = self.open.as_mut()?.show.pop_first() {
+            self.offered.insert(id);
+            self.unacknowledged.insert(id);
+            return Some(Event::Prepare(Piece { id, content }));
+        }
+        let Swap { hide, cover, .. } = self.open.take_if(|_| !self.is_held && self.unacknowledged.is_empty())?;
+        self.committed = Some(cover);
+        self.drops.extend(&hide);
+        let show = Vec::from_iter(std::mem::take(&mut self.offered));
+        (!show.is_empty() || !hide.is_empty()).then_some(Event::Commit { show, hide })
+    }
+
+    pub fn acknowledge(&mut self, piece: PieceId) {
+        self.unacknowledged.remove(&piece);
+    }
+
+    pub fn acknowledge_all(&mut self) {
+        self.unacknowledged.clear();
+    }
+
+    /// The cover of what the consumer shows.
+    pub fn cover(&self) -> Option<&Cover> {
+        self.committed.as_ref()
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.open.is_none() && self.drops.is_empty() && self.problems.is_empty()
+    }
+}

@@ -1,0 +1,306 @@
+//! Flights under a scheduler that delays, reorders and cancels jobs, and a consumer that dawdles.
+
+use landwright::field::indices_between;
+use landwright::stream::{Content, Event, Job, Streamer, Viewer};
+use landwright::{Aabb, DVec2, DVec3, I64Vec2, Placement, Rect, Setting};
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use crate::consumer::{Consumer, ancestors};
+use crate::ledger::{Ledger, Probes};
+use crate::{Random, fresh, world};
+
+/// All ground lies within this many metres of its mean height.
+const RELIEF: f64 = 45.0;
+
+struct Simulation {
+    random: Random,
+    streamer: Streamer,
+    consumer: Consumer,
+    ledger: Ledger,
+    probes: Probes,
+    /// Where the viewers roam, at the ground's mean height.
+    area: Rect,
+    height: f64,
+    viewers: Vec<Viewer>,
+    velocity: DVec3,
+    /// Where the first viewer was before it last jumped.
+    former: DVec3,
+    running: Vec<Job>,
+    /// The probes, and the places with collision, that have been covered and in range ever since.
+    owed: FxHashSet<I64Vec2>,
+    owed_collision: Vec<DVec3>,
+    /// The sides of the coarsest cells under all settings so far. Loaded ground ends on their borders.
+    root_widths: Vec<f64>,
+}
+
+#[test]
+fn no_frame_has_a_hole_an_overlap_or_an_open_edge() {
+    let seeds = std::env::var("LANDWRIGHT_STREAM_SEEDS").map_or(240, |text| text.parse().unwrap());
+    let run = |seed| {
+        std::panic::catch_unwind(|| Simulation::new(seed).run()).unwrap_or_else(|_| panic!("seed {seed} failed"))
+    };
+    let owed: usize = (0..seeds).into_par_iter().map(run).sum();
+    assert!(owed > 500 * seeds as usize, "only {owed} probes were ever tested");
+}
+
+impl Simulation {
+    fn new(seed: u64) -> Self {
+        let mut random = Random(seed);
+        let far = random.pick(&[0.0, 0.0, 300.0, 6.5e6]);
+        let (centre, height) =
+            (DVec2::new(random.between(-far, far), random.between(-far, far)), random.pick(&[0.0, 13.0, 64.0, -90.0]));
+        let half = DVec2::from(random.pick(&[[55.0, 450.0], [450.0, 55.0]]));
+        let (area, is_endless) = (Rect { min: centre - half, max: centre + half }, random.one_in(10));
+        let DVec2 { x, y: z } = centre;
+        let features = [
+            "{ kind = 'overhangs', wavelength = 12, amplitude = 6 }".into(),
+            "{ kind = 'tunnels', wavelength = 40, radius = 2.5, depth = 12 }".into(),
+            format!(
+                "{{ kind = 'box', centre = [{x}, {height}, {z}], size = [24, 50, 9], turn = {}, material = 'sand' }}",
+                seed % 360
+            ),
+            "{ kind = 'paint', material = 'rock', min_slope = 35 }".into(),
+        ];
+        let features: Vec<String> = features.into_iter().filter(|_| random.one_in(3)).collect();
+        let world = world(&format!(
+            "seed = {seed}\nplacement = '{}'\n{}\nlod = {{ view_distance = {}, morph = {} }}
+            scatter = [{{ model = 'oak', density = 3 }}]
+            layer = [{{ kind = 'noise', wavelength = 70, amplitude = {}, octaves = 4, height = {height} }}, {}]",
+            random.pick(&["smooth", "smooth", "cubic"]),
+            if is_endless { String::new() } else { format!("bounds = {:?}", area.corners()) },
+            if is_endless { 200.0 } else { random.between(100.0, 800.0) },
+            random.one_in(2),
+            random.pick(&[1.5, 18.0]),
+            features.join(", "),
+        ));
+        let inland = area.padded(-30.0);
+        let probes =
+            Probes { first: inland.min + 0.37, spacing: 23.0, last: ((inland.size() - 1.0) / 23.0).as_i64vec2() };
+        let start = DVec3::new(x, height, z);
+        Self {
+            random,
+            streamer: Streamer::with_threads(world, 0).unwrap(),
+            consumer: Consumer::default(),
+            ledger: Ledger::new(probes),
+            probes,
+            area,
+            height,
+            viewers: vec![Viewer::at(start)],
+            velocity: DVec3::ZERO,
+            former: start,
+            running: Vec::new(),
+            owed: FxHashSet::default(),
+            owed_collision: Vec::new(),
+            root_widths: Vec::new(),
+        }
+    }
+
+    /// Returns how many probes were held to their cover, over all frames.
+    fn run(mut self) -> usize {
+        let mut tested = 0;
+        for _ in 0..8 {
+            // Spells in which the jobs, or the consumer, are quick, slow or stalled.
+            let (jobs, events) = (self.random.pick(&[0, 4, 30, 30]), self.random.pick(&[0, 30, 1000, 1000]));
+            for _ in 0..10 {
+                self.wander();
+                tested += self.frame(jobs, events);
+            }
+        }
+        for frames in 0.. {
+            tested += self.frame(30, 1000);
+            assert!(frames < 2000, "it never comes to rest");
+            if self.streamer.is_settled() {
+                break;
+            }
+        }
+        self.compare_with_fresh_load();
+        tested
+    }
+
+    fn wander(&mut self) {
+        let Self { random, area, viewers, .. } = self;
+        let mut anywhere =
+            DVec3::new(random.between(area.min.x, area.max.x), self.height, random.between(area.min.y, area.max.y));
+        anywhere.y += random.pick(&[0.0, 0.0, 30.0, -150.0, 300.0]);
+        let position = &mut viewers[0].position;
+        match random.below(60) {
+            0..6 => self.velocity = (anywhere - *position).normalize_or_zero() * random.between(0.0, 12.0),
+            6..9 => self.velocity = -self.velocity,
+            9 => self.former = std::mem::replace(position, anywhere),
+            10 => self.former = std::mem::replace(position, anywhere + DVec3::Y * 5000.0),
+            11..14 => std::mem::swap(position, &mut self.former),
+            14 if viewers.len() > 1 => viewers.truncate(1),
+            14 => viewers.push(Viewer::at(anywhere).with_view_distance(random.pick(&[0.0, 70.0, 250.0]))),
+            15..17 => self.change_settings(),
+            _ => {}
+        }
+        self.viewers[0].position += self.velocity;
+    }
+
+    fn change_settings(&mut self) {
+        let (random, world) = (&mut self.random, self.streamer.world());
+        let (mut settings, farthest) =
+            (world.settings().clone(), if world.field().extent().is_finite() { 800.0 } else { 300.0 });
+        match random.below(7) {
+            0 => settings.lod.morph ^= true,
+            1 => settings.placement = random.pick(&[Placement::Smooth, Placement::Cubic]),
+            2 => settings.height_resolution = random.pick(&[1.0, 1.3, 2.0]),
+            3 => settings.lod.first_distance = random.between(1.0, 220.0),
+            4 => settings = settings.with(Setting::HighestHeight, self.height + random.between(0.0, 20.0)),
+            _ => settings.lod.view_distance = random.between(60.0, farthest),
+        }
+        self.streamer.set_settings(settings).unwrap();
+    }
+
+    fn frame(&mut self, jobs: usize, events: usize) -> usize {
+        let width = 64.0 * self.streamer.world().cell_size(self.streamer.ranges().levels - 1);
+        self.root_widths.extend((!self.root_widths.contains(&width)).then_some(width));
+        self.streamer.update(&self.viewers);
+        self.forgive_what_is_out_of_range();
+        for _ in 0..jobs {
+            while self.running.len() < 6
+                && let Some(job) = self.streamer.jobs().take()
+            {
+                self.running.push(job);
+            }
+            if !self.running.is_empty() {
+                let job = self.running.swap_remove(self.random.below(self.running.len()));
+                if !self.random.one_in(12) {
+                    job.run();
+                }
+            }
+        }
+        for _ in 0..events {
+            let waiting = &mut self.consumer.unacknowledged;
+            if !waiting.is_empty() && self.random.one_in(2) {
+                self.streamer.acknowledge(waiting.swap_remove(self.random.below(waiting.len())));
+            } else if let Some(event) = self.streamer.poll() {
+                self.apply(event);
+            }
+        }
+        self.check_cover()
+    }
+
+    fn apply(&mut self, event: Event) {
+        self.consumer.apply(&event);
+        match event {
+            Event::Commit { show, hide } => {
+                hide.into_iter().for_each(|id| self.ledger.hide(id));
+                for id in show {
+                    if let Content::Ground(ground) = &self.consumer.pieces[&id] {
+                        self.ledger.show(id, ground);
+                    }
+                }
+                self.check_edges();
+            }
+            Event::Problem(problem) => panic!("{problem}"),
+            Event::Prepare(_) | Event::Drop(_) => {}
+        }
+    }
+
+    fn is_in_sight(&self, point: DVec3) -> bool {
+        let view = self.streamer.ranges().view;
+        self.viewers
+            .iter()
+            .any(|viewer| viewer.position.distance(point) + 30.0 < viewer.view_distance.unwrap_or(view).min(view))
+    }
+
+    fn sees_all_of(&self, probe: I64Vec2) -> bool {
+        let at = self.probes.first + probe.as_dvec2() * self.probes.spacing;
+        [-RELIEF, 0.0, RELIEF].iter().all(|rise| self.is_in_sight(DVec3::new(at.x, self.height + rise, at.y)))
+    }
+
+    fn forgive_what_is_out_of_range(&mut self) {
+        self.owed = self.owed.iter().copied().filter(|probe| self.sees_all_of(*probe)).collect();
+        let reach = self.streamer.ranges().collision - 3.0;
+        self.owed_collision.retain(|place| self.viewers.iter().any(|viewer| viewer.position.distance(*place) < reach));
+    }
+
+    fn check_cover(&mut self) -> usize {
+        let winding = |probe: &I64Vec2| self.ledger.windings.get(probe).copied().unwrap_or(0);
+        self.owed.iter().for_each(|probe| assert_eq!(winding(probe), 1, "at probe {probe}"));
+        let covered = indices_between(I64Vec2::ZERO, self.probes.last)
+            .filter(|probe| winding(probe) == 1 && self.sees_all_of(*probe));
+        self.owed = covered.collect();
+
+        assert!(self.owed_collision.iter().all(|place| self.streamer.has_collision(*place, 0.0)), "collision was lost");
+        let (world, here) = (self.streamer.world(), self.viewers[0].position);
+        let is_on_ground = self.area.holds(DVec2::new(here.x, here.z))
+            && here.y < world.settings().height_bounds.high.min(self.height);
+        self.owed_collision.extend((is_on_ground && self.streamer.has_collision(here, 0.0)).then_some(here));
+        self.owed.len()
+    }
+
+    /// Ground may end only at the world's rim, and beside a coarsest cell of which nothing is shown.
+    fn check_edges(&self) {
+        let grounds = self.consumer.grounds();
+        assert!(
+            grounds.keys().all(|chunk| ancestors(*chunk).all(|above| !grounds.contains_key(&above))),
+            "levels overlap"
+        );
+        let roots_of = |width: &f64| {
+            let roots =
+                grounds.values().map(|ground| ((ground.cube().corners()[0] + 1.0) / width).floor().as_i64vec3());
+            (*width, roots.collect::<FxHashSet<_>>())
+        };
+        let shown_roots: Vec<_> = self.root_widths.iter().map(roots_of).collect();
+        for vertex in self.ledger.open.values().filter(|vertex| !self.is_on_rim(vertex.position, vertex.cell_size)) {
+            let is_beside_gap = |(width, roots): &(f64, FxHashSet<_>)| {
+                let steps =
+                    (0..8).map(|corner| DVec3::from([1, 2, 4].map(|bit| if corner & bit == 0 { -3.0 } else { 3.0 })));
+                steps
+                    .map(|step| vertex.position + step * vertex.cell_size)
+                    .any(|near| !roots.contains(&(near / width).floor().as_i64vec3()))
+            };
+            assert!(shown_roots.iter().any(is_beside_gap), "an open edge at {}", vertex.position);
+        }
+    }
+
+    fn is_on_rim(&self, point: DVec3, cell_size: f64) -> bool {
+        self.streamer.world().field().extent().depth_of(DVec2::new(point.x, point.z)) < 3.0 * cell_size
+    }
+
+    fn compare_with_fresh_load(&self) {
+        assert!(self.consumer.pieces.keys().eq(&self.consumer.shown), "a piece was neither shown nor dropped");
+        for vertex in self.ledger.open.values().filter(|vertex| self.is_in_sight(vertex.position)) {
+            assert!(self.is_on_rim(vertex.position, vertex.cell_size), "an open edge in sight at {}", vertex.position);
+        }
+        assert!(
+            indices_between(I64Vec2::ZERO, self.probes.last)
+                .all(|probe| self.owed.contains(&probe) || !self.sees_all_of(probe))
+        );
+
+        let (_, new) = fresh(self.streamer.world(), &self.viewers);
+        let (ours, theirs, ranges) = (self.consumer.grounds(), new.grounds(), self.streamer.ranges());
+        for (chunk, ground) in &theirs {
+            assert!(ancestors(*chunk).all(|above| !ours.contains_key(&above)), "{chunk:?} lacks detail");
+            // Hysteresis next door may change a chunk's seams, but nothing else of it.
+            if let Some([own, other]) =
+                ours.get(chunk).filter(|own| *own != ground).map(|own| [own.mesh(), ground.mesh()])
+            {
+                assert_eq!(own.surfaces, other.surfaces);
+                let inner =
+                    (0..own.positions.len()).filter(|vertex| own.is_coarser[*vertex] == other.is_coarser[*vertex]);
+                assert!(
+                    inner
+                        .into_iter()
+                        .all(|at| (own.positions[at], own.targets[at]) == (other.positions[at], other.targets[at]))
+                );
+            }
+        }
+        for (&(level, chunk), ground) in ours.iter().filter(|(chunk, _)| !theirs.contains_key(chunk)) {
+            let width = 2.0 * ground.cube().rect.size().x;
+            let corner = DVec3::from(chunk.map(|index| (index >> 1) as f64)) * width;
+            let [low, high] = Aabb::between(corner, corner + width).corners();
+            let reach = (ranges.first * f64::from(1 << level)).max(2.0 * width) + 0.21 * width;
+            assert!(
+                self.viewers.iter().any(|viewer| viewer.position.distance(viewer.position.clamp(low, high)) <= reach),
+                "{chunk:?} is left over"
+            );
+        }
+        let (colliders, props) = (self.consumer.colliders(), self.consumer.props());
+        assert!(new.colliders().iter().all(|(chunk, collider)| colliders.get(chunk) == Some(collider)));
+        assert!(new.props().iter().all(|(id, prop)| props.get(id) == Some(prop)));
+    }
+}
