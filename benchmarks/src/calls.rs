@@ -4,11 +4,15 @@ use std::hint::black_box;
 
 use landwright::bricks::{Brush, Command};
 use landwright::field::Span;
+use landwright::stream::{Event, Streamer, Viewer};
 use landwright::{Aabb, DVec2, DVec3, Editor, Example, Place, Rect, Walker, World};
 
 use crate::cases::Job;
 
 const POINTS: u32 = 400;
+
+/// How many collision-only viewers there are, and the metres between them.
+const CROWDS: [(u32, f64); 5] = [(1, 0.0), (1000, 0.1), (1000, 10.0), (100, 200.0), (1000, 200.0)];
 
 type Call = fn(&World, DVec3) -> usize;
 
@@ -44,7 +48,7 @@ pub fn all() -> Vec<(String, Job)> {
             (format!("{name}: {place}"), Box::new(move || points.iter().map(|point| call(&world, *point)).sum()) as Job)
         })
     });
-    jobs.chain([16, 1024].into_iter().flat_map(strokes)).chain([cold_route()]).collect()
+    jobs.chain([16, 1024].into_iter().flat_map(strokes)).chain([cold_route()]).chain(CROWDS.map(crowd)).collect()
 }
 
 /// Paints 3 × 3 cells clear of a map's rim, solves every cell that may have changed, and undoes that.
@@ -87,4 +91,17 @@ fn cold_route() -> (String, Job) {
         ROUTES.len()
     };
     ("cold route of about 4 km, on all threads: highlands".into(), Box::new(job))
+}
+
+/// Streams the colliders for a square crowd from cold.
+fn crowd((count, apart): (u32, f64)) -> (String, Job) {
+    let (world, side) = (Example::Endless.draft().open(&[]).expect("it is valid"), count.isqrt() + 1);
+    let place = |index: u32| world.ground(apart * f64::from(index % side), apart * f64::from(index / side));
+    let viewers: Vec<_> = (0..count).filter_map(place).map(|hit| Viewer::collision_only(hit.position)).collect();
+    let job = move || {
+        let (mut streamer, mut colliders) = (Streamer::with_threads(world.clone(), 0).expect("it fits"), 0);
+        streamer.settle(&viewers, |event| colliders += usize::from(matches!(event, Event::Prepare(_))));
+        colliders
+    };
+    (format!("streamed collider, with {count} viewers {apart} m apart"), Box::new(job))
 }

@@ -9,6 +9,8 @@ pub type Job = Box<dyn FnMut() -> usize>;
 pub enum Case {
     /// Positions, normals and indices for sampled chunks of hills with caves.
     Mesh,
+    /// The same chunks as they are streamed: painted, linked to their morph targets, packed, and closed against a coarser level.
+    StreamedMesh,
     /// Four octaves of 3D gradient noise on a cube of samples.
     Noise { side: usize, wavelength: f64 },
     /// From the description of hills with caves to an owned mesh for every chunk.
@@ -17,7 +19,7 @@ pub enum Case {
 
 pub fn all() -> Vec<Case> {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let mut cases = vec![Case::Mesh];
+    let mut cases = vec![Case::Mesh, Case::StreamedMesh];
     cases.extend([32.0, 64.0, 100.0, 256.0].map(|wavelength| Case::Noise { side: 34, wavelength }));
     cases.push(Case::Noise { side: 32, wavelength: 64.0 });
     cases.extend([1, cores].map(|threads| Case::Region { threads }));
@@ -28,6 +30,7 @@ impl Case {
     pub fn name(self) -> String {
         match self {
             Self::Mesh => "mesh, 32³ chunk".into(),
+            Self::StreamedMesh => "mesh with materials, morph targets and seams".into(),
             Self::Noise { side, wavelength } => format!("noise, {side}³, wavelength {wavelength}"),
             Self::Region { threads } => format!("region, 512 m, threads: {threads}"),
         }
@@ -41,6 +44,7 @@ impl Case {
     pub fn target(self) -> Option<f64> {
         match self {
             Self::Mesh => Some(4.0),
+            Self::StreamedMesh => Some(2.0),
             Self::Noise { side, .. } => (side == 34).then_some(1.0),
             Self::Region { .. } => Some(2.5),
         }

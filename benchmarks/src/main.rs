@@ -1,7 +1,7 @@
 //! Times Landwright beside its peers, in one run. Start it with `scripts/bench`.
 //!
-//! Landwright runs here, in the default portable build. The peers run in a second copy of this
-//! program, built for this processor. The two take turns, and the least time of each is kept.
+//! Landwright runs here, in the default portable build. The peers run in other copies of this
+//! program, built for this processor. They all take turns, and the least time of each side is kept.
 
 mod calls;
 mod cases;
@@ -11,7 +11,7 @@ mod scene;
 
 use std::error::Error;
 use std::io::{BufRead, BufReader, Write};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use cases::{Case, Job};
@@ -27,40 +27,53 @@ struct Timing {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let mut arguments = std::env::args().skip(1);
-    match arguments.next().as_deref() {
-        Some("--serve") => serve(),
-        Some(peer_program) => compare(peer_program, &arguments.next().unwrap_or_default()),
-        None => Err("usage: landwright-benchmarks PEER_PROGRAM [FILTER]".into()),
+    let arguments: Vec<_> = std::env::args().skip(1).collect();
+    match &arguments[..] {
+        [flag] if flag == "--serve" => serve(),
+        [filter, peer_programs @ ..] if !peer_programs.is_empty() => compare(filter, peer_programs),
+        _ => Err("usage: landwright-benchmarks FILTER PEER_PROGRAM...".into()),
     }
 }
 
-fn compare(peer_program: &str, filter: &str) -> Result<(), Box<dyn Error>> {
-    let mut peer = Command::new(peer_program).arg("--serve").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
-    let mut requests = peer.stdin.take().expect("piped");
-    let mut replies = BufReader::new(peer.stdout.take().expect("piped")).lines();
+/// One build of the peers, which times a case when it is asked to.
+struct Peer(Child);
 
-    println!("Landwright: portable build, {}. Peers: target-cpu=native.\n", landwright_field::simd::level_name());
+impl Peer {
+    fn round(&mut self, case: usize) -> Result<Timing, Box<dyn Error>> {
+        writeln!(self.0.stdin.as_mut().expect("piped"), "{case}")?;
+        let mut replies = BufReader::new(self.0.stdout.as_mut().expect("piped")).lines();
+        let reply = replies.next().ok_or("a peer program stopped")??;
+        let (seconds, output) = reply.split_once(' ').ok_or("a peer program gave no timing")?;
+        Ok(Timing { seconds: seconds.parse()?, output: output.parse()? })
+    }
+}
+
+fn compare(filter: &str, peer_programs: &[String]) -> Result<(), Box<dyn Error>> {
+    let start =
+        |program| Command::new(program).arg("--serve").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().map(Peer);
+    let mut peers = peer_programs.iter().map(start).collect::<Result<Vec<_>, _>>()?;
+
+    println!("Landwright: portable build, {}. Peers: their best build.\n", landwright_field::simd::level_name());
     println!("| Work | Landwright | Peer | Ratio | Target | Output, ours / peer's |\n|---|---|---|---|---|---|");
     for (index, case) in cases::all().into_iter().enumerate().filter(|(_, case)| case.name().contains(filter)) {
         let mut job = ours::job(case);
         let (mut our_rounds, mut peer_rounds) = (Vec::new(), Vec::new());
         for _ in 0..ROUNDS {
             our_rounds.push(round(&mut job));
-            writeln!(requests, "{index}")?;
-            let reply = replies.next().ok_or("the peer program stopped")??;
-            let (seconds, output) = reply.split_once(' ').ok_or("the peer program gave no timing")?;
-            peer_rounds.push(Timing { seconds: seconds.parse()?, output: output.parse()? });
+            for peer in &mut peers {
+                peer_rounds.push(peer.round(index)?);
+            }
         }
         print_row(case, least(our_rounds), least(peer_rounds));
     }
-    drop(requests);
-    peer.wait()?;
+    for mut peer in peers {
+        peer.0.wait()?;
+    }
 
-    println!("\n| Library call, one thread | Mean time |\n|---|---|");
+    println!("\n| Library call, one thread | Mean time | Calls |\n|---|---|---|");
     for (name, mut job) in calls::all().into_iter().filter(|(name, _)| name.contains(filter)) {
         let Timing { seconds, output } = least((0..ROUNDS / 3).map(|_| round(&mut job)).collect());
-        println!("| {name} | {} |", duration(seconds / output as f64));
+        println!("| {name} | {} | {output} |", duration(seconds / output as f64));
     }
     Ok(())
 }

@@ -2,8 +2,8 @@
 
 use std::hint::black_box;
 
-use landwright_field::{Block, Grid, Samples};
-use landwright_mesh::{Mesh, Mesher, Placement};
+use landwright_field::{Block, Coats, Grid, Samples};
+use landwright_mesh::{LodMesh, Mesh, Mesher, Neighbours, NestedMesher, Placement};
 use rayon::prelude::*;
 
 use crate::cases::{Case, Job};
@@ -16,6 +16,20 @@ pub fn job(case: Case) -> Job {
             Box::new(move || {
                 let triangles = |samples| {
                     mesher.mesh(samples, Placement::Smooth, &mut mesh);
+                    black_box(&mesh).triangles.len()
+                };
+                chunks.iter().map(triangles).sum()
+            })
+        }
+        Case::StreamedMesh => {
+            let (chunks, mut mesher, mut mesh) = (scene::painted_chunks(), NestedMesher::default(), LodMesh::default());
+            Box::new(move || {
+                let triangles = |(samples, coats): &(_, Coats)| {
+                    let nested = mesher
+                        .mesh(samples, Placement::Smooth, |points| coats.resolve(0, points))
+                        .expect("it has ground");
+                    // One side is coarser, and the one at right angles to it finer.
+                    nested.close(nested.seams(Neighbours { coarser: 0b10, finer: 0b100 }), &mut mesh);
                     black_box(&mesh).triangles.len()
                 };
                 chunks.iter().map(triangles).sum()

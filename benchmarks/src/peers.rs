@@ -17,7 +17,7 @@ type OwnedMesh = (Vec<[f32; 3]>, Vec<[f32; 3]>, Vec<u32>);
 /// quick-noise is tried both with rows of the size asked for and with rows `padded` to whole vectors.
 pub fn job(case: Case, padded: bool) -> Job {
     match case {
-        Case::Mesh => {
+        Case::Mesh | Case::StreamedMesh => {
             let (chunks, mut buffer) = (scene::typical_chunks(), SurfaceNetsBuffer::default());
             Box::new(move || chunks.iter().map(|chunk| mesh(chunk.density(), SIDE, &mut buffer)).sum())
         }

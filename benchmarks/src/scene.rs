@@ -1,7 +1,7 @@
 //! The terrain that both sides make: hills with caves.
 
-use landwright_field::layers::{CaveStyle, Caves, NoiseHeights};
-use landwright_field::{Block, Field, Grid, HeightBlend, Layer, Noise, Samples, VolumeBlend};
+use landwright_field::layers::{CaveStyle, Caves, NoiseHeights, PaintRule};
+use landwright_field::{Band, Block, Coats, Field, Grid, HeightBlend, Layer, Noise, Samples, VolumeBlend};
 use landwright_mesh::{Mesh, Mesher, Placement};
 
 /// Different chunks in one timed run, so that neither side's branches are learnt by heart.
@@ -48,6 +48,24 @@ pub fn typical_chunks() -> Vec<Samples> {
     let chunks: Vec<_> = typical.take(BATCH).collect();
     assert_eq!(chunks.len(), BATCH);
     chunks
+}
+
+/// The [`typical_chunks`] with the samples of the two levels above, under four materials: one by
+/// slope, one by a wandering altitude, and one for the caves' walls.
+pub fn painted_chunks() -> Vec<([Samples; 3], Coats)> {
+    let (mut field, rule) = (field(), PaintRule { material: 1, altitude: None, wobble: None, uprightness: None });
+    field.splice(1..2, vec![field.layers()[1].clone().with_material(3)]);
+    field.push(Layer::paint(PaintRule { uprightness: Some(Band::of_slopes(Some(35.0), None, 10.0)), ..rule }));
+    let (altitude, wobble) = (Some(Band::of_altitudes(Some(0.0), None, 10.0)), Some((noise(64.0), 8.0)));
+    field.push(Layer::paint(PaintRule { material: 2, altitude, wobble, ..rule }));
+    let sampled = |block: Block| {
+        let mut samples = Samples::default();
+        field.columns(block.grid).sample(block, &mut samples);
+        samples
+    };
+    let nest =
+        |block: Block| ([block, block.coarser(), block.coarser().coarser()].map(sampled), field.coats(block.grid));
+    typical_chunks().iter().map(|samples| nest(*samples.block())).collect()
 }
 
 pub fn pool(threads: usize) -> rayon::ThreadPool {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use glam::{DVec2, DVec3, I64Vec2};
+use glam::{DVec2, DVec3, I64Vec2, I64Vec3};
 
 use crate::{Rect, Span};
 
@@ -160,6 +160,7 @@ impl Block {
     }
 
     /// The (x, y, z) within the block of the sample stored at `index`.
+    #[inline]
     pub fn point_of(&self, index: usize) -> [usize; 3] {
         let [_, plane, row] = self.strides();
         [index % row, index / plane, index % plane / row]
@@ -172,6 +173,7 @@ impl Block {
     }
 
     /// Its first sample's lattice coordinates.
+    #[inline]
     pub fn min(&self) -> [i64; 3] {
         [self.grid.min[0], self.bottom, self.grid.min[1]]
     }
@@ -179,7 +181,7 @@ impl Block {
     /// The position in metres of a point given in cells from the first sample.
     #[inline]
     pub fn world_from_cells(&self, cells: DVec3) -> DVec3 {
-        (DVec3::from(self.min().map(|i| i as f64)) + cells) * self.grid.spacing
+        (I64Vec3::from(self.min()).as_dvec3() + cells) * self.grid.spacing
     }
 
     /// The heights from its lowest plane to its highest.

@@ -17,8 +17,8 @@ pub fn build(samples: &Samples, cells: &Cells, quads: &Quads, mesh: &mut Mesh) {
         normal[quad.axis] = if quad.faces_forward { 1.0 } else { -1.0 };
         mesh.positions.extend(quad.corners.map(|vertex| cells.cell(vertex as usize).map(|i| f32::from(i) + 0.5)));
         mesh.normals.extend([normal; 4]);
-        let behind = Some(quad.solid_sample(samples));
-        mesh.sources.extend(quad.corners.map(|vertex| Source::new(cells.samples[vertex as usize], behind)));
+        let behind = quad.solid_sample(samples);
+        mesh.sources.extend(quad.corners.map(|vertex| Source::new(cells.samples[vertex as usize] as usize, behind)));
         mesh.triangles.extend(halves([0, 1, 2, 3].map(|corner| first + corner), true));
     }
 }

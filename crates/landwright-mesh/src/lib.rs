@@ -40,6 +40,8 @@ mod sharp;
 mod smooth;
 mod weld;
 
+use std::ops::Range;
+
 use cells::Cells;
 use fearless_simd::{Level, dispatch};
 use glam::Vec3;
@@ -83,16 +85,14 @@ pub struct Mesh {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Source {
     cell: u16,
-    /// The solid sample behind its one face, or [`Source::NO_FACE`].
-    behind: u16,
+    sample: u16,
 }
 
 impl Source {
-    const NO_FACE: u16 = u16::MAX;
-
-    fn new(cell: u32, behind: Option<usize>) -> Self {
-        const { assert!(MAX_BLOCK_SIDE.pow(3) < Self::NO_FACE as usize) };
-        Self { cell: cell as u16, behind: behind.map_or(Self::NO_FACE, |sample| sample as u16) }
+    #[inline(always)]
+    fn new(cell: usize, sample: usize) -> Self {
+        const { assert!(MAX_BLOCK_SIDE.pow(3) <= u16::MAX as usize) };
+        Self { cell: cell as u16, sample: sample as u16 }
     }
 
     /// The index of the least corner of the vertex's cell; see [`Block::point_of`](landwright_field::Block::point_of).
@@ -102,38 +102,44 @@ impl Source {
 
     /// The index of the sample whose material the vertex shows: the solid one behind its face if
     /// it has just one face, or else the corner of its cell that is nearest to the surface.
-    #[inline]
-    pub fn sample(self, samples: &Samples) -> usize {
-        if self.behind != Self::NO_FACE {
-            return self.behind.into();
-        }
-        // The bits of a float's magnitude sort as it does, which leaves room for the corner's number.
-        let (density, offsets) = (&samples.density()[self.cell()..], cells::corner_offsets(samples.block()));
-        let keys = (0..8).map(|corner| density[offsets[corner]].abs().to_bits() & !7 | corner as u32);
-        self.cell() + offsets[keys.min().unwrap_or(0) as usize & 7]
+    pub fn sample(self) -> usize {
+        self.sample.into()
     }
 }
 
 impl Mesh {
     /// What is to be painted for a vertex. All vertices of a cube's face give its middle.
-    #[inline(always)]
     pub fn surface_point(&self, samples: &Samples, placement: Placement, vertex: usize) -> SurfacePoint {
-        let (block, normal) = (samples.block(), Vec3::from(self.normals[vertex]));
-        let sample = || self.sources[vertex].sample(samples);
-        let cells = match placement {
-            Placement::Smooth => Vec3::from(self.positions[vertex]),
-            Placement::Cubic => Vec3::from(block.point_of(sample()).map(|i| i as f32)) + normal * 0.5,
-        };
-        SurfacePoint {
-            position: block.world_from_cells(cells.as_dvec3()),
-            uprightness: normal.y,
-            material: if samples.has_materials() { samples.material(sample()) } else { None },
-        }
+        self.surface_points_of(samples, placement, vertex..vertex + 1)[0]
     }
 
     /// [`Mesh::surface_point`] for every vertex.
     pub fn surface_points(&self, samples: &Samples, placement: Placement) -> Vec<SurfacePoint> {
-        (0..self.positions.len()).map(|vertex| self.surface_point(samples, placement, vertex)).collect()
+        self.surface_points_of(samples, placement, 0..self.positions.len())
+    }
+
+    fn surface_points_of(&self, samples: &Samples, placement: Placement, part: Range<usize>) -> Vec<SurfacePoint> {
+        let block = *samples.block();
+        let (positions, normals, sources) =
+            (&self.positions[part.clone()], &self.normals[part.clone()], &self.sources[part]);
+        let point = |cells: Vec3, normal: &[f32; 3], source: &Source| SurfacePoint {
+            position: block.world_from_cells(cells.as_dvec3()),
+            uprightness: normal[1],
+            material: samples.material(source.sample()),
+        };
+        let vertices = normals.iter().zip(sources);
+        match placement {
+            Placement::Smooth => vertices
+                .zip(positions)
+                .map(|((normal, source), cells)| point((*cells).into(), normal, source))
+                .collect(),
+            Placement::Cubic => vertices
+                .map(|(normal, source)| {
+                    let [x, y, z] = block.point_of(source.sample());
+                    point(Vec3::new(x as f32, y as f32, z as f32) + Vec3::from(*normal) * 0.5, normal, source)
+                })
+                .collect(),
+        }
     }
 
     /// Adds a copy of a vertex, and returns its index.
@@ -181,7 +187,7 @@ impl Mesher {
         if placement == Placement::Cubic {
             return cubic::build(samples, cells, quads, mesh);
         }
-        dispatch!(*level, simd => smooth::place_vertices(simd, cells, mesh));
+        dispatch!(*level, simd => smooth::place_vertices(simd, samples.block(), cells, mesh));
         if samples.has_sharp_shapes() {
             let faces = sharp::move_vertices(samples, cells, mesh);
             sharp::triangulate(samples, cells, quads, faces, mesh);
@@ -194,7 +200,7 @@ impl Mesher {
     fn place_vertices(&mut self, samples: &Samples, mesh: &mut Mesh) {
         let Self { level, cells, .. } = self;
         dispatch!(*level, simd => cells.find(simd, samples));
-        dispatch!(*level, simd => smooth::place_vertices(simd, cells, mesh));
+        dispatch!(*level, simd => smooth::place_vertices(simd, samples.block(), cells, mesh));
         if samples.has_sharp_shapes() {
             sharp::move_vertices(samples, cells, mesh);
         }

@@ -23,10 +23,13 @@
 
 mod ancestors;
 mod caps;
+mod packed;
 mod seams;
 
 use ancestors::{Ancestor, Ancestors};
+use landwright_field::scratch::grown;
 use landwright_field::{Block, CHUNK_CELLS, CHUNK_SAMPLES, Samples, Surface, SurfacePoint, vectorised};
+use packed::{Normal, Surfaces, Triangles};
 pub use seams::{LodMesh, Neighbours, Seams};
 
 use crate::{Mesh, Mesher, Placement, Source, share_materials};
@@ -37,15 +40,17 @@ pub struct NestedMesh {
     block: Block,
     placement: Placement,
     positions: Box<[[f32; 3]]>,
-    normals: Box<[[f32; 3]]>,
-    surfaces: Box<[Surface]>,
+    normals: Box<[Normal]>,
+    surfaces: Surfaces,
     sides: Box<[Sides]>,
     /// For each vertex, its parent's place in `ancestors`.
     parents: Box<[u16]>,
     ancestors: Box<[Ancestor]>,
     /// The chunk's own, and then the caps across each axis.
-    triangles: Box<[[u32; 3]]>,
+    triangles: Triangles,
     cap_starts: [usize; 4],
+    /// Those of its own triangles that seams may take away, in order.
+    at_risk: Box<[u32]>,
     /// A bit for each set of outer sides that some vertex lies on.
     outer_sets: u8,
     /// A bit for each axis across which some face lies in the chunk's first cells.
@@ -63,6 +68,7 @@ pub struct NestedMesher {
     mesh: Mesh,
     ancestors: Ancestors,
     parent_cells: Vec<u16>,
+    risks: Vec<u32>,
 }
 
 impl NestedMesher {
@@ -82,33 +88,36 @@ impl NestedMesher {
         let block = *own.block();
         assert_eq!(block.grid.size, [CHUNK_SAMPLES; 2], "only whole chunks nest");
         assert_eq!([*parent.block(), *grandparent.block()], [block.coarser(), block.coarser().coarser()]);
-        let Self { mesher, mesh, ancestors, parent_cells } = self;
+        let Self { mesher, mesh, ancestors, parent_cells, risks } = self;
         mesher.mesh(own, placement, mesh);
         let caps = caps::find(own, parent);
         if mesh.triangles.is_empty() && caps.is_empty() {
             return None;
         }
-        let mut family = ancestors.place(mesher, &block, [parent, grandparent], placement);
+        let mut family = ancestors.place(&block, [parent, grandparent], placement);
         let cap_starts = caps::append(&caps, &mut family, mesh);
 
         let mut surfaces = paint(&mesh.surface_points(own, placement));
         share_materials(mesh, &mut surfaces);
         let sides = locate(&block, &mesh.sources, parent_cells);
         let parents = parent_cells.iter().map(|cell| family.parent_in(usize::from(*cell))).collect();
-        let flat_faces = mesh.triangles[..cap_starts[0]].iter().fold(0, |all, corners| all | shared(&sides, corners));
+        let at_risk = at_risk(&mesh.triangles[..cap_starts[0]], &sides, risks);
+        let flat_faces =
+            at_risk.iter().fold(0, |all, triangle| all | shared(&sides, &mesh.triangles[*triangle as usize]));
         Some(NestedMesh {
             block,
             placement,
             positions: mesh.positions[..].into(),
-            normals: mesh.normals[..].into(),
-            surfaces: surfaces.into(),
+            normals: packed::converted(&mesh.normals, packed::pack_component),
+            surfaces: Surfaces::new(&surfaces),
             outer_sets: sides.iter().fold(0, |sets, sides| sets | 1 << (sides & 7)),
             flat_faces: flat_faces >> 3,
             sides,
             parents,
             ancestors: ancestors.list[..].into(),
-            triangles: mesh.triangles[..].into(),
+            triangles: Triangles::new(&mesh.triangles, mesh.positions.len()),
             cap_starts,
+            at_risk,
         })
     }
 }
@@ -121,11 +130,12 @@ impl NestedMesh {
 
     /// The memory that it takes.
     pub fn bytes(&self) -> usize {
-        let per_vertex = 2 * size_of::<[f32; 3]>() + size_of::<Surface>() + size_of::<Sides>() + size_of::<u16>();
-        size_of::<Self>()
-            + self.positions.len() * per_vertex
+        let per_vertex = size_of::<[f32; 3]>() + size_of::<Normal>() + size_of::<Sides>() + size_of::<u16>();
+        let lists = self.surfaces.bytes()
             + size_of_val(&*self.ancestors)
-            + size_of_val(&*self.triangles)
+            + size_of_val(&*self.at_risk)
+            + self.triangles.bytes();
+        size_of::<Self>() + self.positions.len() * per_vertex + lists
     }
 }
 
@@ -138,6 +148,17 @@ fn is_far(block: &Block) -> [bool; 3] {
 #[inline(always)]
 fn shared(sides: &[Sides], [a, b, c]: &[u32; 3]) -> Sides {
     sides[*a as usize] & sides[*b as usize] & sides[*c as usize]
+}
+
+/// The triangles that have two vertices or more on the chunk's sides.
+fn at_risk(triangles: &[[u32; 3]], sides: &[Sides], scratch: &mut Vec<u32>) -> Box<[u32]> {
+    let (found, mut count) = (grown(scratch, triangles.len()), 0);
+    for (triangle, &[a, b, c]) in (0..).zip(triangles) {
+        let [a, b, c] = [sides[a as usize] != 0, sides[b as usize] != 0, sides[c as usize] != 0];
+        found[count] = triangle;
+        count += usize::from(a & b | c & (a | b));
+    }
+    found[..count].into()
 }
 
 /// Each vertex's sides. `parent_cells` gets the index of its parent cell's least corner.

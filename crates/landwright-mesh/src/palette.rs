@@ -1,8 +1,7 @@
 //! Makes each triangle's vertices name the same four materials, as a shader needs.
 
-use std::collections::HashMap;
-
-use landwright_field::{MaterialId, Surface};
+use landwright_field::{MaterialId, Surface, vectorised};
+use rustc_hash::FxHashMap;
 
 use crate::Mesh;
 
@@ -66,14 +65,12 @@ impl Palette {
 /// Vertices are split where that cannot be done otherwise. A triangle on which more than four
 /// materials meet keeps each vertex's strongest, and the next strongest overall.
 pub fn share_materials(mesh: &mut Mesh, surfaces: &mut Vec<Surface>) {
-    let all = surfaces.chunk_by(|a, b| a == b).map(|run| Set::of(&run[0])).fold(Set::default(), Set::union);
-    if all.fits_a_triangle() {
-        let palette = Palette::new(all);
-        return surfaces.iter_mut().for_each(|surface| palette.express(surface));
+    if let Some(materials) = at_most_four(surfaces) {
+        return express_all(surfaces, materials);
     }
 
     let own_sets: Vec<_> = surfaces.iter().map(Set::of).collect();
-    let (mut sets, mut set_of, mut copies) = (Vec::<Set>::new(), vec![None; surfaces.len()], HashMap::new());
+    let (mut sets, mut set_of, mut copies) = (Vec::<Set>::new(), vec![None; surfaces.len()], FxHashMap::default());
     for index in 0..mesh.triangles.len() {
         let corners = mesh.triangles[index].map(|vertex| vertex as usize);
         let needed = own_sets[corners[0]].union(own_sets[corners[1]]).union(own_sets[corners[2]]);
@@ -103,6 +100,46 @@ pub fn share_materials(mesh: &mut Mesh, surfaces: &mut Vec<Surface>) {
     for (surface, set) in surfaces.iter_mut().zip(set_of) {
         set.inspect(|set| palettes[*set].express(surface));
     }
+}
+
+/// All the materials that have any weight, in order, if they are four or fewer.
+fn at_most_four(surfaces: &[Surface]) -> Option<Vec<MaterialId>> {
+    let mut found = Vec::new();
+    loop {
+        let from = found.last().map_or(0, |last| u32::from(*last) + 1);
+        let next = vectorised!(surfaces.iter().fold(u32::MAX, |least, surface| {
+            let (materials, weights) = (u32::from_le_bytes(surface.materials), u32::from_le_bytes(surface.weights));
+            // Materials below `from` wrap round to great numbers.
+            let steps = |shift: u32| {
+                if weights >> shift & 255 == 0 { u32::MAX } else { (materials >> shift & 255).wrapping_sub(from) }
+            };
+            least.min(steps(0).min(steps(8)).min(steps(16).min(steps(24))))
+        }));
+        match MaterialId::try_from(next.saturating_add(from)) {
+            Ok(_) if found.len() == 4 => return None,
+            Ok(material) => found.push(material),
+            Err(_) => return Some(found),
+        }
+    }
+}
+
+/// [`Palette::express`] for many surfaces that have no other materials.
+fn express_all(surfaces: &mut [Surface], present: Vec<MaterialId>) {
+    let slots = [0, 1, 2, 3].map(|slot| present.get(slot).map_or(u32::MAX, |material| u32::from(*material)));
+    let listed = [0, 1, 2, 3].map(|slot| present.get(slot).copied().unwrap_or(0));
+    let mut moved = vec![0_u32; surfaces.len()];
+    vectorised!(for (moved, surface) in moved.iter_mut().zip(&*surfaces) {
+        let (materials, weights) = (u32::from_le_bytes(surface.materials), u32::from_le_bytes(surface.weights));
+        let shifted = |shift: u32| {
+            let slot = slots[..3].iter().map(|own| u32::from(materials >> shift & 255 > *own)).sum::<u32>();
+            (weights >> shift & 255) << (8 * slot)
+        };
+        *moved = shifted(0) | shifted(8) | shifted(16) | shifted(24);
+    });
+    surfaces
+        .iter_mut()
+        .zip(moved)
+        .for_each(|(surface, weights)| (surface.materials, surface.weights) = (listed, weights.to_le_bytes()));
 }
 
 fn strongest_four(corners: [&Surface; 3]) -> Set {

@@ -77,7 +77,7 @@ fn vertex_on_face(vertex: u32, faces: &mut [Face], quad: &Quad, samples: &Sample
         let first_edge = Quad { start, axis, faces_forward: samples.density()[start] < 0.0, ..*quad };
         mesh.normals[copy as usize] = face.normal.as_vec3().into();
         let source = &mut mesh.sources[copy as usize];
-        *source = Source::new(source.cell() as u32, Some(first_edge.solid_sample(samples)));
+        *source = Source::new(source.cell(), first_edge.solid_sample(samples));
         copy
     })
 }

@@ -1,10 +1,10 @@
 //! Smooth vertices, eight at a time, and their triangles.
 
-use fearless_simd::{Simd, f32x8, prelude::*};
+use fearless_simd::{Simd, f32x8, prelude::*, u32x8};
 use glam::Vec3;
-use landwright_field::Samples;
+use landwright_field::{Block, Samples};
 
-use crate::cells::{Cells, LANES};
+use crate::cells::{Cells, LANES, corner_offsets};
 use crate::quads::{Quads, halves};
 use crate::{Mesh, STEPS_PER_CELL, Source};
 
@@ -13,7 +13,8 @@ use crate::{Mesh, STEPS_PER_CELL, Source};
 pub const EDGE_STARTS: [[usize; 4]; 3] = [[0, 2, 4, 6], [0, 4, 1, 5], [0, 1, 2, 3]];
 
 #[inline(always)]
-pub fn place_vertices<S: Simd>(simd: S, cells: &Cells, mesh: &mut Mesh) {
+pub fn place_vertices<S: Simd>(simd: S, block: &Block, cells: &Cells, mesh: &mut Mesh) {
+    mesh.sources.resize(cells.batches() * LANES, Source::default());
     mesh.positions.resize(cells.batches() * LANES, [0.0; 3]);
     mesh.normals.resize(cells.batches() * LANES, [0.0; 3]);
     let batches = mesh.positions.as_chunks_mut().0.iter_mut().zip(mesh.normals.as_chunks_mut().0);
@@ -27,11 +28,26 @@ pub fn place_vertices<S: Simd>(simd: S, cells: &Cells, mesh: &mut Mesh) {
         }
         store_points(position, positions);
         store_points(unit_gradient(simd, &corners, within), normals);
+        let firsts = u32x8::from_slice(simd, &cells.samples[batch * LANES..][..LANES]);
+        let (firsts, nearest) = (firsts.to_array(), (firsts + nearest_corner(simd, block, &corners)).to_array());
+        for (lane, source) in mesh.sources[batch * LANES..][..LANES].iter_mut().enumerate() {
+            *source = Source::new(firsts[lane] as usize, nearest[lane] as usize);
+        }
     }
     mesh.positions.truncate(cells.count);
     mesh.normals.truncate(cells.count);
-    mesh.sources.clear();
-    mesh.sources.extend(cells.samples[..cells.count].iter().map(|sample| Source::new(*sample, None)));
+    mesh.sources.truncate(cells.count);
+}
+
+/// From each cell's least corner to the one that is nearest to the surface.
+#[inline(always)]
+fn nearest_corner<S: Simd>(simd: S, block: &Block, corners: &[f32x8<S>; 8]) -> u32x8<S> {
+    let (mut least, mut offset) = (corners[0].abs(), u32x8::splat(simd, 0));
+    for (corner, own) in corners.iter().zip(corner_offsets(block)).skip(1) {
+        offset = corner.abs().simd_lt(least).select(u32x8::splat(simd, own as u32), offset);
+        least = least.min(corner.abs());
+    }
+    offset
 }
 
 #[inline(always)]

@@ -19,8 +19,8 @@ pub const MAX_CLIPMAP_LAYERS: u32 = 16;
 /// The most texels along the side of the detail texture, which is what every GPU takes.
 pub const MAX_DETAIL_TEXTURE: u32 = 8192;
 
-/// Vertices to a column of cells. Level ground has 1.06, and ground with caves about 2.
-const VERTICES_PER_COLUMN: f64 = 1.5;
+/// Vertices to a column of cells. Level ground has 1.06, and mountains with caves over 3.
+const VERTICES_PER_COLUMN: f64 = 2.2;
 /// Four materials with their weights, or a colour with its normal.
 const BYTES_PER_TEXEL: f64 = 8.0;
 
@@ -74,7 +74,8 @@ impl CostModel {
         Self {
             size: world.queried_area().size().max(DVec2::ZERO),
             props_per_area: world.has_props().then(|| spacings().map(|spacing| spacing.powi(-2)).sum()),
-            resolutions: finest.min(settings.height_resolution)..=coarsest.max(settings.height_resolution),
+            resolutions: finest.min(settings.height_resolution)
+                ..=((100.0 * coarsest).floor() / 100.0).max(settings.height_resolution),
         }
     }
 
@@ -82,8 +83,8 @@ impl CostModel {
     pub fn estimate(&self, settings: &Settings) -> Cost {
         let (ranges, cell) = (settings.ranges(), settings.height_resolution);
         let (vertex_copies, bytes_per_vertex) = match settings.placement {
-            Placement::Smooth => (1.0, 72.0),
-            Placement::Cubic => (4.0, 48.0),
+            Placement::Smooth => (1.0, 48.0),
+            Placement::Cubic => (4.0, 30.0),
         };
         let (mut vertices, mut cells) = (0.0, 0.0);
         for level in 0..ranges.levels {

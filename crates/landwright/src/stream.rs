@@ -149,7 +149,7 @@ impl Streamer {
     pub fn update(&mut self, viewers: &[Viewer]) {
         self.take_viewers(viewers);
         let wants_swap = self.handover.can_take(&self.scene, &self.viewers);
-        let (swap, problems) = self.jobs.exchange(&self.scene, &self.viewers, wants_swap);
+        let (swap, problems) = self.jobs.exchange(&self.scene, &self.viewers, wants_swap, &mut self.handover.spent);
         problems.into_iter().for_each(|problem| self.handover.report(problem));
         if let Some(swap) = swap {
             self.handover.take(swap, &self.scene, &self.viewers);

@@ -6,6 +6,7 @@ mod import;
 mod ligo;
 mod outside;
 mod refusals;
+mod stream;
 mod usage;
 
 use std::io::Write;

@@ -3,6 +3,7 @@
 use glam::{I64Vec3, Vec3};
 use landwright_field::{Block, Samples};
 
+use super::packed::{Normal, pack_component};
 use crate::cells::corner_offsets;
 use crate::{Mesh, Mesher, Placement, STEPS_PER_CELL};
 
@@ -12,7 +13,7 @@ const UNPLACED: u16 = u16::MAX;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ancestor {
     pub position: [f32; 3],
-    pub normal: [f32; 3],
+    pub normal: Normal,
     /// The place of its own parent. A grandparent's means nothing.
     pub parent: u16,
 }
@@ -22,6 +23,8 @@ pub struct Ancestors {
     pub list: Vec<Ancestor>,
     /// For the parent's and the grandparent's cells, their places in the list.
     places: [Vec<u16>; 2],
+    /// One for each generation, since a mesher prepares itself for a size of block.
+    meshers: [Mesher; 2],
     vertices: Mesh,
 }
 
@@ -44,7 +47,6 @@ struct Generation<'a> {
 impl Ancestors {
     pub fn place<'a>(
         &'a mut self,
-        mesher: &mut Mesher,
         own: &Block,
         [parent, grandparent]: [&'a Samples; 2],
         placement: Placement,
@@ -60,10 +62,10 @@ impl Ancestors {
         self.list.clear();
         let mut family = Family { list: &mut self.list, generations, own: *own, placement };
         if placement == Placement::Smooth {
-            mesher.place_vertices(grandparent, &mut self.vertices);
-            family.add_crossed::<1>(mesher, &self.vertices);
-            mesher.place_vertices(parent, &mut self.vertices);
-            family.add_crossed::<0>(mesher, &self.vertices);
+            self.meshers[1].place_vertices(grandparent, &mut self.vertices);
+            family.add_crossed::<1>(&self.meshers[1], &self.vertices);
+            self.meshers[0].place_vertices(parent, &mut self.vertices);
+            family.add_crossed::<0>(&self.meshers[0], &self.vertices);
         }
         family
     }
@@ -76,10 +78,10 @@ impl Family<'_> {
         self.place_of::<0>(cell)
     }
 
-    /// The parent of one of the chunk's own cells.
-    pub fn parent_of(&mut self, cell: [usize; 3]) -> Ancestor {
-        let place = self.parent_in(coarser_cell(&self.own, cell, self.generations[0].samples.block()));
-        self.list[usize::from(place)]
+    /// The parent of one of the chunk's own cells, and its place.
+    pub fn parent_of(&mut self, cell: [usize; 3]) -> (Ancestor, usize) {
+        let place = usize::from(self.parent_in(coarser_cell(&self.own, cell, self.generations[0].samples.block())));
+        (self.list[place], place)
     }
 
     pub fn own_block(&self) -> Block {
@@ -134,6 +136,7 @@ impl Family<'_> {
         let parent = if UP == 0 { self.place_of::<1>(coarser_cell(parents, point, grandparents)) } else { 0 };
         let Generation { places, scale, shift, .. } = &mut self.generations[UP];
         places[cell] = self.list.len() as u16;
+        let normal = [pack_component(normal[0]), pack_component(normal[1]), pack_component(normal[2])];
         self.list.push(Ancestor { position: (position * *scale + *shift).into(), normal, parent });
         places[cell]
     }

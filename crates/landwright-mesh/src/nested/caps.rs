@@ -1,9 +1,11 @@
 //! The faces that fill a chunk's three outer sides when the neighbour there is coarser.
 
+use landwright_field::scratch::grown;
 use landwright_field::{CHUNK_CELLS, Samples};
 
 use super::ancestors::Family;
 use super::is_far;
+use super::packed::unpack_normal;
 use crate::quads::halves;
 use crate::smooth::first_diagonal_is_shorter;
 use crate::{Mesh, Placement, Source};
@@ -54,22 +56,26 @@ pub fn find(own: &Samples, parent: &Samples) -> Vec<Cap> {
 pub fn append(caps: &[Cap], family: &mut Family, mesh: &mut Mesh) -> [usize; 4] {
     let (strides, is_cubic) = (family.own_block().strides(), family.placement() == Placement::Cubic);
     let index = |[x, y, z]: [usize; 3]| x + y * strides[1] + z * strides[2];
-    let mut starts = [mesh.triangles.len(); 4];
+    // Smooth caps share a vertex for each parent.
+    let (mut starts, mut vertex_of) = ([mesh.triangles.len(); 4], Vec::new());
     for &Cap { axis, start, faces_forward } in caps {
-        let (first, mut flat) = (mesh.positions.len() as u32, [0.0; 3]);
+        let (mut corners, mut flat) = ([0; 4], [0.0; 3]);
         flat[axis] = if faces_forward { 1.0 } else { -1.0 };
-        let behind = is_cubic.then(|| index(start) + if faces_forward { 0 } else { strides[axis] });
+        let behind = index(start) + if faces_forward { 0 } else { strides[axis] };
         let (across, down) = ((axis + 1) % 3, (axis + 2) % 3);
         let (across, down) = if faces_forward { (across, down) } else { (down, across) };
-        for (back, up) in [(0, 0), (1, 0), (1, 1), (0, 1)] {
+        for (corner, (back, up)) in corners.iter_mut().zip([(0, 0), (1, 0), (1, 1), (0, 1)]) {
             let mut cell = start;
             (cell[across], cell[down]) = (cell[across] - back, cell[down] - up);
-            let parent = family.parent_of(cell);
-            mesh.positions.push(parent.position);
-            mesh.normals.push(if is_cubic { flat } else { parent.normal });
-            mesh.sources.push(Source::new(index(cell) as u32, behind));
+            let (parent, place) = family.parent_of(cell);
+            let known: &mut Option<u32> = &mut grown(&mut vertex_of, place + 1)[place];
+            *corner = known.filter(|_| !is_cubic).unwrap_or_else(|| {
+                mesh.positions.push(parent.position);
+                mesh.normals.push(if is_cubic { flat } else { unpack_normal(parent.normal) });
+                mesh.sources.push(Source::new(index(cell), behind));
+                *known.insert(mesh.positions.len() as u32 - 1)
+            });
         }
-        let corners = [first, first + 1, first + 2, first + 3];
         mesh.triangles.extend(halves(corners, first_diagonal_is_shorter(corners, &mesh.positions)));
         starts[axis + 1..].fill(mesh.triangles.len());
     }

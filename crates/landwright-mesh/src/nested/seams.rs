@@ -1,8 +1,11 @@
 //! From a nested mesh and its neighbours' levels to plain triangles.
 
+use std::ops::Range;
+
 use glam::{DVec3, Vec3};
 use landwright_field::{Block, Surface};
 
+use super::packed::{convert, unpack_component, unpack_normal};
 use super::{NestedMesh, shared};
 use crate::Placement;
 
@@ -85,37 +88,39 @@ impl NestedMesh {
 
     /// Whether any triangle is left with these seams.
     pub fn has_triangles(&self, seams: Seams) -> bool {
-        self.triangles[..self.cap_starts[0]].iter().any(|corners| self.keeps(corners, seams))
-            || self.caps(seams).next().is_some()
+        self.removed(seams).count() < self.cap_starts[0] || self.caps(seams).any(|caps| !caps.is_empty())
     }
 
     /// Replaces the contents of `mesh` with the chunk as it is with these seams.
     pub fn close(&self, seams: Seams, mesh: &mut LodMesh) {
         mesh.block = self.block;
         self.positions[..].clone_into(&mut mesh.positions);
-        self.normals[..].clone_into(&mut mesh.normals);
-        self.surfaces[..].clone_into(&mut mesh.surfaces);
-        let parents = self.parents.iter().map(|parent| &self.ancestors[usize::from(*parent)]);
-        mesh.targets.clear();
-        mesh.targets.extend(parents.clone().map(|parent| parent.position));
-        mesh.target_normals.clear();
-        match self.placement {
-            Placement::Smooth => mesh.target_normals.extend(parents.map(|parent| parent.normal)),
-            Placement::Cubic => mesh.target_normals.extend_from_slice(&self.normals),
+        convert(&self.normals, &mut mesh.normals, unpack_component);
+        self.surfaces.unpack(self.positions.len(), &mut mesh.surfaces);
+        mesh.targets.resize(self.parents.len(), [0.0; 3]);
+        mesh.target_normals.resize(self.parents.len(), [0.0; 3]);
+        for ((target, normal), parent) in mesh.targets.iter_mut().zip(&mut mesh.target_normals).zip(&self.parents) {
+            let parent = &self.ancestors[usize::from(*parent)];
+            (*target, *normal) = (parent.position, unpack_normal(parent.normal));
+        }
+        if self.placement == Placement::Cubic {
+            mesh.target_normals.copy_from_slice(&mesh.normals);
         }
         mesh.is_coarser.clear();
-        mesh.is_coarser.extend(self.sides.iter().map(|sides| seams.snaps(*sides)));
+        mesh.is_coarser.resize(self.sides.len(), false);
         if seams.snapping != 0 {
             (0..self.sides.len()).filter(|vertex| seams.snaps(self.sides[*vertex])).for_each(|at| self.snap(at, mesh));
         }
 
-        let own = &self.triangles[..self.cap_starts[0]];
-        mesh.triangles.clear();
-        if seams == Seams::default() {
-            return mesh.triangles.extend_from_slice(own);
-        }
-        own.split(|corners| !self.keeps(corners, seams)).for_each(|kept| mesh.triangles.extend_from_slice(kept));
-        mesh.triangles.extend(self.caps(seams));
+        self.triangles.unpack(&mut mesh.triangles);
+        let (mut kept, mut next) = (0, 0);
+        let mut keep = |run: Range<usize>| {
+            mesh.triangles.copy_within(run.clone(), kept);
+            kept += run.len();
+        };
+        self.removed(seams).for_each(|removed| keep(std::mem::replace(&mut next, removed + 1)..removed));
+        std::iter::once(next..self.cap_starts[0]).chain(self.caps(seams)).for_each(keep);
+        mesh.triangles.truncate(kept);
     }
 
     fn snap(&self, vertex: usize, mesh: &mut LodMesh) {
@@ -123,25 +128,28 @@ impl NestedMesh {
         let grandparent = &self.ancestors[usize::from(parent.parent)];
         (mesh.positions[vertex], mesh.targets[vertex]) = (parent.position, grandparent.position);
         if self.placement == Placement::Smooth {
-            (mesh.normals[vertex], mesh.target_normals[vertex]) = (parent.normal, grandparent.normal);
+            (mesh.normals[vertex], mesh.target_normals[vertex]) =
+                (unpack_normal(parent.normal), unpack_normal(grandparent.normal));
         }
+        mesh.is_coarser[vertex] = true;
     }
 
-    #[inline(always)]
-    fn keeps(&self, corners: &[u32; 3], seams: Seams) -> bool {
-        let [a, b, c] = [corners[0] as usize, corners[1] as usize, corners[2] as usize];
-        if self.sides[a] | self.sides[b] == 0 {
-            return true;
-        }
-        let merge = |a: usize, b: usize| {
-            self.parents[a] == self.parents[b] && seams.snaps(self.sides[a]) && seams.snaps(self.sides[b])
-        };
-        shared(&self.sides, corners) & seams.replaced == 0 && !(merge(a, b) || merge(b, c) || merge(c, a))
+    /// Those of its own triangles that lie in a border between levels, or that snapping squeezes to nothing.
+    fn removed(&self, seams: Seams) -> impl Iterator<Item = usize> {
+        let at_risk = if seams == Seams::default() { &[] } else { &self.at_risk[..] };
+        at_risk.iter().map(|triangle| *triangle as usize).filter(move |triangle| {
+            let corners @ [a, b, c] = self.triangles.get(*triangle);
+            let merge = |a: u32, b: u32| {
+                let (a, b) = (a as usize, b as usize);
+                (self.parents[a] == self.parents[b]) & seams.snaps(self.sides[a]) & seams.snaps(self.sides[b])
+            };
+            (shared(&self.sides, &corners) & seams.replaced != 0) | merge(a, b) | merge(b, c) | merge(c, a)
+        })
     }
 
-    fn caps(&self, seams: Seams) -> impl Iterator<Item = &[u32; 3]> {
+    fn caps(&self, seams: Seams) -> impl Iterator<Item = Range<usize>> {
         let axes = (0..3).filter(move |axis| seams.replaced >> axis & 1 == 1);
-        axes.flat_map(|axis| &self.triangles[self.cap_starts[axis]..self.cap_starts[axis + 1]])
+        axes.map(|axis| self.cap_starts[axis]..self.cap_starts[axis + 1])
     }
 }
 

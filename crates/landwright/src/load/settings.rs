@@ -6,8 +6,10 @@ use super::HEIGHTS;
 use super::table::Table;
 use crate::{Agent, Error, Setting, Settings};
 
+type Flag = fn(&mut Settings) -> &mut bool;
+
 /// The keys that are true or false.
-const FLAGS: [(&str, fn(&mut Settings) -> &mut bool); 3] = [
+const FLAGS: [(&str, Flag); 3] = [
     ("lod.morph", |settings| &mut settings.lod.morph),
     ("detail.height_blend", |settings| &mut settings.detail.height_blend),
     ("clipmap.enabled", |settings| &mut settings.clipmaps.enabled),

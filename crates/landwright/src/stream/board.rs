@@ -1,6 +1,5 @@
 //! What the caller and the jobs share. Each holds its lock only to hand something over.
 
-use std::collections::hash_map::Entry;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -13,7 +12,8 @@ use super::scene::{Column, Scene};
 use super::store::STORE_SHARE;
 use super::{Problem, Status, Viewer};
 
-/// A swap grows to about this many pieces, so that near detail does not wait for far, and no frame is swamped.
+/// A swap grows to about this many pieces, and two more for each viewer, so that near detail does
+/// not wait for far, and no frame is swamped.
 const SWAP_PIECES: usize = 192;
 
 pub struct Board {
@@ -33,6 +33,8 @@ pub struct Board {
     /// Of the results that wait for a plan, and of those that one is working on.
     unshelved_bytes: [usize; 2],
     swap: Option<Swap>,
+    /// For the next plan to free.
+    pub spent: Vec<Swap>,
     problems: Vec<Problem>,
     stored_bytes: usize,
     peak_bytes: usize,
@@ -62,6 +64,7 @@ impl Board {
             finished: Vec::new(),
             unshelved_bytes: [0; 2],
             swap: None,
+            spent: Vec::new(),
             problems: Vec::new(),
             stored_bytes: 0,
             peak_bytes: 0,
@@ -90,21 +93,22 @@ impl Board {
     }
 
     pub fn take(&mut self) -> Option<Task> {
+        // A column that is busy is asked for again by the plan that follows its result.
+        let generation = self.planned.generation;
+        while self.queue.pop_if(|request| self.busy.contains_key(&(generation, request.column))).is_some() {}
         if self.is_plan_due() {
-            let room = SWAP_PIECES.saturating_sub(self.swap.as_ref().map_or(0, |swap| swap.show.len()));
+            let room = (SWAP_PIECES + 2 * self.viewers.len())
+                .saturating_sub(self.swap.as_ref().map_or(0, |swap| swap.show.len()));
             let (scene, viewers, finished) =
                 (self.scene.clone(), self.viewers.clone(), std::mem::take(&mut self.finished));
             (self.needs_plan, self.unshelved_bytes) = (false, [0, self.unshelved_bytes[0]]);
-            return self.planner.take().map(|planner| Task::Plan(planner, Brief { scene, viewers, finished, room }));
+            let brief = Brief { scene, viewers, finished, room, _spent: self.spent.drain(..).collect() };
+            return self.planner.take().map(|planner| Task::Plan(planner, brief));
         }
-        while !self.is_flooded() {
-            let (request, is_wanted) = (self.queue.pop()?, Arc::new(AtomicBool::new(true)));
-            // A column that is busy is asked for again by the plan that follows its result.
-            if let Entry::Vacant(entry) = self.busy.entry((self.planned.generation, request.column)) {
-                return Some(Task::Load(self.planned.clone(), request, entry.insert(is_wanted).clone()));
-            }
-        }
-        None
+        let is_flooded = self.is_flooded();
+        let (request, is_wanted) = (self.queue.pop_if(|_| !is_flooded)?, Arc::new(AtomicBool::new(true)));
+        self.busy.insert((generation, request.column), is_wanted.clone());
+        Some(Task::Load(self.planned.clone(), request, is_wanted))
     }
 
     /// Takes back a task that was not carried out.
@@ -186,8 +190,13 @@ impl Board {
 
     /// Results are planned in batches, since a plan takes as long as a small job.
     fn is_plan_due(&self) -> bool {
-        let has_batch = self.finished.len() > self.queue.len() / 32 || !self.finished.is_empty() && self.is_flooded();
-        self.planner.is_some() && (self.needs_plan || has_batch)
+        let is_last = self.queue.is_empty() && self.busy.len() == self.finished.len();
+        let ends_cover = || {
+            self.queue.last().is_none_or(|next| !next.is_cover) && self.finished.iter().any(|job| job.request.is_cover)
+        };
+        let has_batch =
+            || self.finished.len() > 8 + self.queue.len() / 16 || is_last || self.is_flooded() || ends_cover();
+        self.planner.is_some() && (self.needs_plan || !self.finished.is_empty() && has_batch())
     }
 
     /// Whether more results would risk the budget before a plan has made room.

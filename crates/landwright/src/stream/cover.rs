@@ -32,7 +32,7 @@ impl Cover {
         let is_root = cell.kind == self.scene.roots();
         self.is_whole &= !is_root || is_shown.is_some();
         self.is_detailed &= !matches!(cell.kind, Kind::Brood(_)) || is_shown == Some(true);
-        if let Some(is_shown) = is_shown.filter(|_| is_root || cell.kind == Kind::Collider) {
+        if let Some(is_shown) = is_shown.filter(|_| self.scene.is_cover(cell.kind)) {
             self.cells.insert(cell, is_shown);
         }
     }

@@ -1,6 +1,6 @@
 //! From the cells that are shown to pieces, and to what has changed among those.
 
-use std::collections::BTreeMap;
+use std::collections::VecDeque;
 
 use glam::I64Vec3;
 use landwright_mesh::{Neighbours, Seams};
@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::load::Goods;
 use super::scene::{Cell, Kind, Scene, enclosing};
 use super::store::Store;
-use super::{Content, Ground, PieceId};
+use super::{Content, Ground, Piece, PieceId};
 
 /// The pieces that the consumer will have once it has taken every swap so far.
 #[derive(Default)]
@@ -30,9 +30,9 @@ impl Display {
         store: &Store,
         filled: &[Cell],
         shown: &FxHashSet<Cell>,
-    ) -> (BTreeMap<PieceId, Content>, Vec<PieceId>) {
+    ) -> (VecDeque<Piece>, Vec<PieceId>) {
         let room = FxHashMap::with_capacity_and_hasher(self.pieces.len(), Default::default());
-        let (mut before, mut show, mut hide) = (std::mem::replace(&mut self.pieces, room), BTreeMap::new(), Vec::new());
+        let (mut before, mut show, mut hide) = (std::mem::replace(&mut self.pieces, room), VecDeque::new(), Vec::new());
         let mut place = |identity: Identity, seams: Seams, content: &dyn Fn() -> Option<Content>| {
             let id = match before.remove(&identity) {
                 Some((old_seams, id)) if old_seams == seams => id,
@@ -40,7 +40,7 @@ impl Display {
                     hide.extend(old.and_then(|(_, id)| id));
                     content().map(|content| {
                         self.next_id += 1;
-                        show.insert(PieceId(self.next_id), content);
+                        show.push_back(Piece { id: PieceId(self.next_id), content });
                         PieceId(self.next_id)
                     })
                 }

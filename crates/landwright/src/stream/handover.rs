@@ -1,10 +1,12 @@
 //! The consumer's side: prepare, commit, drop.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeSet, VecDeque};
+
+use rustc_hash::FxHashSet;
 
 use super::cover::Cover;
 use super::scene::Scene;
-use super::{Content, Piece, PieceId, Problem, Viewer};
+use super::{Piece, PieceId, Problem, Viewer};
 
 /// Problems beyond this many are not kept for a consumer that does not poll.
 pub const MOST_PROBLEMS: usize = 16;
@@ -29,8 +31,8 @@ pub enum Event {
 
 /// The way from one whole state to another.
 pub struct Swap {
-    /// Ids are given out in order of urgency.
-    pub show: BTreeMap<PieceId, Content>,
+    /// In the order of their ids, which is that of their urgency.
+    pub show: VecDeque<Piece>,
     pub hide: Vec<PieceId>,
     pub cover: Cover,
 }
@@ -45,14 +47,23 @@ pub struct Handover {
     unacknowledged: BTreeSet<PieceId>,
     drops: VecDeque<PieceId>,
     problems: VecDeque<Problem>,
-    committed: Option<Cover>,
+    committed: Option<Swap>,
+    /// Swaps that are done with go back to the jobs. Freeing them here could wait on another thread's allocator.
+    pub spent: Vec<Swap>,
 }
 
 impl Swap {
     /// Goes on to where `next` leads. What it would show only for `next` to hide is left out, so
     /// a swap is never larger than the two states that it joins.
     pub fn append(&mut self, mut next: Self) {
-        self.hide.extend(next.hide.into_iter().filter(|id| self.show.remove(id).is_none()));
+        let mut never_shown = FxHashSet::default();
+        for id in next.hide {
+            match self.show.binary_search_by_key(&id, |piece| piece.id) {
+                Ok(_) => drop(never_shown.insert(id)),
+                Err(_) => self.hide.push(id),
+            }
+        }
+        self.show.retain(|piece| !never_shown.contains(&piece.id));
         self.show.append(&mut next.show);
         self.cover = next.cover;
     }
@@ -62,7 +73,7 @@ impl Handover {
     /// Whether it is time for the next swap.
     pub fn can_take(&mut self, scene: &Scene, viewers: &[Viewer]) -> bool {
         let both = self.open.as_ref().zip(self.committed.as_ref());
-        self.is_held = both.is_some_and(|(swap, present)| !swap.cover.keeps(present, scene, viewers));
+        self.is_held = both.is_some_and(|(swap, present)| !swap.cover.keeps(&present.cover, scene, viewers));
         self.open.is_none() || self.is_held
     }
 
@@ -90,15 +101,15 @@ impl Handover {
         {
             return Some(event);
         }
-        if let Some((id, content)) = self.open.as_mut()?.show.pop_first() {
-            self.offered.insert(id);
-            self.unacknowledged.insert(id);
-            return Some(Event::Prepare(Piece { id, content }));
+        if let Some(piece) = self.open.as_mut()?.show.pop_front() {
+            self.offered.insert(piece.id);
+            self.unacknowledged.insert(piece.id);
+            return Some(Event::Prepare(piece));
         }
-        let Swap { hide, cover, .. } = self.open.take_if(|_| !self.is_held && self.unacknowledged.is_empty())?;
-        self.committed = Some(cover);
+        let swap = self.open.take_if(|_| !self.is_held && self.unacknowledged.is_empty())?;
+        let (show, hide) = (Vec::from_iter(std::mem::take(&mut self.offered)), swap.hide.clone());
         self.drops.extend(&hide);
-        let show = Vec::from_iter(std::mem::take(&mut self.offered));
+        self.spent.extend(self.committed.replace(swap));
         (!show.is_empty() || !hide.is_empty()).then_some(Event::Commit { show, hide })
     }
 
@@ -112,7 +123,7 @@ impl Handover {
 
     /// The cover of what the consumer shows.
     pub fn cover(&self) -> Option<&Cover> {
-        self.committed.as_ref()
+        self.committed.as_ref().map(|swap| &swap.cover)
     }
 
     pub fn is_idle(&self) -> bool {

@@ -48,8 +48,10 @@ impl Jobs {
         scene: &Arc<Scene>,
         viewers: &[Viewer],
         wants_swap: bool,
+        spent: &mut Vec<Swap>,
     ) -> (Option<Swap>, Vec<Problem>) {
         let mut board = self.board();
+        board.spent.append(spent);
         let (news, has_task) = (board.exchange(scene, viewers, wants_swap), board.has_task());
         drop(board);
         if has_task {

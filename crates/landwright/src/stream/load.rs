@@ -17,6 +17,8 @@ pub struct Request {
     pub column: Column,
     /// The y of each cell.
     pub layers: Vec<i64>,
+    /// Whether there is a hole until it is done.
+    pub is_cover: bool,
 }
 
 /// What a cell holds.

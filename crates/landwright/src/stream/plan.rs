@@ -42,6 +42,8 @@ pub struct Brief {
     pub finished: Vec<Finished>,
     /// About how many more pieces may be added to the swap that is waiting.
     pub room: usize,
+    /// Here only to be freed.
+    pub _spent: Vec<Swap>,
 }
 
 #[derive(Default)]
@@ -65,7 +67,7 @@ enum Fate {
 }
 
 impl Planner {
-    pub fn step(&mut self, Brief { scene, viewers, finished, mut room }: Brief) -> Plan {
+    pub fn step(&mut self, Brief { scene, viewers, finished, mut room, .. }: Brief) -> Plan {
         let mut plan = Plan::default();
         self.shelve(&scene, finished, &mut plan.problems);
         let wants = wants::find(&scene, &viewers, |cell| self.shown.contains(cell));
@@ -82,7 +84,8 @@ impl Planner {
                 None | Some(State::Failed) => Err(Fate::GivenUp),
                 Some(State::Missing) => {
                     let slot = *slots.entry(cell.column()).or_insert_with(|| {
-                        plan.requests.push(Request { column: cell.column(), layers: Vec::new() });
+                        let is_cover = want.is_due && scene.is_cover(cell.kind);
+                        plan.requests.push(Request { column: cell.column(), layers: Vec::new(), is_cover });
                         plan.requests.len() - 1
                     });
                     plan.requests[slot].layers.push(cell.index.y);

@@ -82,6 +82,11 @@ impl Scene {
         Kind::Brood(self.top_level())
     }
 
+    /// Whether it is ground for which nothing coarser can stand in.
+    pub fn is_cover(&self, kind: Kind) -> bool {
+        kind == Kind::Collider || kind == self.roots()
+    }
+
     /// The side of a cell, in metres.
     pub fn width(&self, kind: Kind) -> f64 {
         match kind {

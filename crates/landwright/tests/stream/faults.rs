@@ -120,10 +120,11 @@ fn ground_that_outgrows_the_budget_loses_detail_and_not_cover() {
 fn a_crowd_cannot_outgrow_the_budget() {
     let mut world = hills(50.0);
     world.set_settings(world.settings().with(Setting::Budget, 12.0)).unwrap();
-    let crowd: Vec<_> = (0..100).map(|index| Viewer::collision_only(DVec3::X * 500.0 * f64::from(index))).collect();
+    let crowd: Vec<_> =
+        (0..100).map(|index| Viewer::collision_only(DVec3::X * 512.0 * f64::from(index) + 16.0)).collect();
     let (streamer, consumer) = fresh(&world, &crowd);
     assert!(consumer.problems == [Problem::OverBudget] && streamer.status().peak_bytes <= 12_000_000);
-    assert!(crowd.iter().all(|viewer| streamer.has_collision(viewer.position + DVec3::new(2.0, 2.0, 2.0), 0.0)));
+    assert!(crowd.iter().all(|viewer| streamer.has_collision(viewer.position, 10.0)));
 }
 
 #[test]

@@ -26,13 +26,16 @@ pub struct Vertex {
     sum: u64,
 }
 
+/// One piece's open vertices, and its crossings of the probes.
+type Share = (Vec<(u64, Vertex)>, Vec<(I64Vec2, i32)>);
+
 pub struct Ledger {
     probes: Probes,
     /// For each probe, the faces that look up less those that look down.
     pub windings: FxHashMap<I64Vec2, i32>,
     /// By hash.
     pub open: FxHashMap<u64, Vertex>,
-    entries: FxHashMap<PieceId, (Vec<(u64, Vertex)>, Vec<(I64Vec2, i32)>)>,
+    entries: FxHashMap<PieceId, Share>,
 }
 
 impl Ledger {
