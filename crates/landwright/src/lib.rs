@@ -85,4 +85,6 @@ pub use world::{MAX_COORDINATE, MAX_HEIGHT, World};
 /// Runs the manual's examples as tests.
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/library.md")]
+#[doc = include_str!("../../../docs/streaming.md")]
+#[doc = include_str!("../../../docs/settings.md")]
 struct Manual;

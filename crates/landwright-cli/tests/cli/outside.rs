@@ -117,6 +117,8 @@ fn the_khronos_validator_finds_no_error() {
     builds.push("everything --region -99,-99,140,99".into());
     builds.push("everything --region -99,-99,140,140 --set placement=cubic".into());
     builds.push("everything --region 9999900,0,10000100,99 --set resolution.height=0.7".into());
+    builds.push("highlands --viewer 2400,90,1300".into());
+    builds.push("everything --viewer -190,30,20 --set placement=cubic --set lod.view_distance=300".into());
     builds.push("N44W072.hgt --lod 0 --region 54000,80000,55500,81500".into());
 
     for (index, build) in builds.iter().enumerate() {
