@@ -92,7 +92,7 @@ pub fn run(
     let ms = |time: Duration| words::rounded(time.as_secs_f64() * 1e3, 1000.0);
     let update_ms =
         |share: f64| ms(flight.update_times[((flight.update_times.len() - 1) as f64 * share).round() as usize]);
-    let [cover, full_view] = [cover, full_view].map(|time| ms(time.unwrap_or(loaded)));
+    let [cover, full_view] = [cover, full_view].map(|time| time.map(ms));
     let finest_share = f64::from(over_finest) / f64::from(over_ground.max(1));
     let (peak, streamed) = (flight.peak_bytes, flight.streamer.status().peak_bytes);
     if json {
@@ -115,11 +115,8 @@ pub fn run(
         return Ok(writeln!(out, "{report}")?);
     }
     let [peak, streamed, estimate] = [peak as f64, streamed as f64, estimate.chunk_bytes].map(words::bytes);
-    writeln!(
-        out,
-        "first view     coarse in {cover:.0} ms, in full in {full_view:.0} ms, with props in {:.0} ms",
-        ms(loaded)
-    )?;
+    let [cover, full_view] = [cover, full_view].map(|ms| ms.map_or("never".into(), |ms| format!("in {ms:.0} ms")));
+    writeln!(out, "first view     coarse {cover}, fully detailed {full_view}, with props in {:.0} ms", ms(loaded))?;
     writeln!(out, "triangles      {}", words::count(triangles as f64))?;
     writeln!(out, "flight         {} at {speed} m/s, {frames} frames", words::length(speed * seconds))?;
     writeln!(out, "holes          {holes}")?;

@@ -1,7 +1,7 @@
 //! The finest triangles, in the form that physics engines take.
 
 use glam::{DVec3, Vec3};
-use landwright_field::{Aabb, Block, CHUNK_CELLS, Columns, Grid, indices_between};
+use landwright_field::{Aabb, Block, CHUNK_CELLS, Columns, Grid, Rect, indices_between};
 use landwright_mesh::{Mesh, STEPS_PER_CELL};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -25,7 +25,7 @@ impl World {
     /// The colliders of all chunks whose ground may touch `bounds`, made as they are taken.
     pub fn colliders(&self, bounds: Aabb) -> impl Iterator<Item = Collider> {
         let cell = self.cell_size(0);
-        let bounds = bounds.padded((self.field.stray_cells(bounds.rect, cell) + 1) as f64 * cell);
+        let bounds = bounds.padded(self.overhang_of_chunks(bounds.rect));
         let area = bounds.rect.intersection(self.queried_area());
         let side = cell * CHUNK_CELLS as f64;
         let [first, last] = [area.min, area.max].map(|corner| (corner / side).floor().as_i64vec2());
@@ -35,6 +35,11 @@ impl World {
             let is_near = move |block: &Block| !block.span().intersection(bounds.span).is_empty();
             columns.surface_blocks().into_iter().filter(is_near).filter_map(move |block| self.collider(&columns, block))
         })
+    }
+
+    /// How many metres the finest triangles near an area can reach out of their chunks.
+    pub(crate) fn overhang_of_chunks(&self, area: Rect) -> f64 {
+        (self.field.stray_cells(area, self.cell_size(0)) + 1) as f64 * self.cell_size(0)
     }
 
     pub(crate) fn collider(&self, columns: &Columns, block: Block) -> Option<Collider> {

@@ -99,12 +99,12 @@ impl CostModel {
         let tile = scatter::TILE_CELLS * cell;
         let prop_bytes = self.props_per_area.map_or(0.0, |density| {
             self.around(settings, ranges.props, tile).0
-                * (density * size_of::<Prop>() as f64 + BYTES_PER_CELL / (tile * tile))
+                * (density * size_of::<Prop>() as f64 + BYTES_PER_CELL as f64 / (tile * tile))
         });
         let needed = vertices * bytes_per_vertex
             + 36.0 * VERTICES_PER_COLUMN * collision_area / (cell * cell)
             + prop_bytes
-            + (cells + colliders) * BYTES_PER_CELL;
+            + (cells + colliders) * BYTES_PER_CELL as f64;
 
         let texels = (2.0 * ranges.detail_fade.end / settings.surface_resolution).ceil() as u32;
         let detail_texture_size = texels.checked_next_power_of_two().unwrap_or(u32::MAX);

@@ -152,8 +152,8 @@ impl Settings {
 
     /// Whether both give the same meshes, colliders and props.
     pub(crate) fn has_same_ground(&self, other: &Self) -> bool {
-        let Self { lod, detail, clipmaps, budget_megabytes, water_level, .. } = *other;
-        Self { lod, detail, clipmaps, budget_megabytes, water_level, ..self.clone() } == *other
+        let Self { lod, detail, clipmaps, budget_megabytes, .. } = *other;
+        Self { lod, detail, clipmaps, budget_megabytes, ..self.clone() } == *other
     }
 }
 

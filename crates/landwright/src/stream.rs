@@ -38,10 +38,12 @@ mod piece;
 mod plan;
 mod problem;
 mod scene;
+mod stage;
 mod store;
 mod viewer;
 mod wants;
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
@@ -51,7 +53,7 @@ use handover::Handover;
 pub use jobs::{Job, Jobs};
 pub use piece::{Content, Ground, Piece, PieceId, PropTile};
 pub use problem::Problem;
-use scene::Scene;
+use scene::{Lane, Scene};
 pub(crate) use store::{BYTES_PER_CELL, SPARE_SHARE, STORE_SHARE};
 pub use viewer::Viewer;
 
@@ -66,7 +68,9 @@ pub struct Streamer {
     /// What was last reported of the viewers, so that it is not reported every frame.
     viewer_problem: Option<Problem>,
     has_had_viewer: bool,
-    handover: Handover,
+    problems: VecDeque<Problem>,
+    /// By lane.
+    handovers: [Handover; 2],
     jobs: Jobs,
     workers: Vec<JoinHandle<()>>,
 }
@@ -102,7 +106,8 @@ impl Streamer {
             viewers: Vec::new(),
             viewer_problem: None,
             has_had_viewer: false,
-            handover: Handover::default(),
+            problems: VecDeque::new(),
+            handovers: Default::default(),
             workers: Vec::new(),
         };
         for _ in 0..threads {
@@ -138,8 +143,8 @@ impl Streamer {
         Ok(())
     }
 
-    /// Streams another world from the next update on. The old one stays until the new one's coarse
-    /// ground and its colliders can take its place in one commit.
+    /// Streams another world from the next update on. The old ground stays until the new one's coarsest
+    /// level can take its place in one commit, and the old colliders likewise.
     pub fn set_world(&mut self, world: World) -> Result<(), Error> {
         self.scene = Arc::new(Scene::new(world, self.scene.generation + 1)?);
         Ok(())
@@ -148,22 +153,24 @@ impl Streamer {
     /// Says where the viewers are now. Call it once a frame, and then [`Streamer::poll`].
     pub fn update(&mut self, viewers: &[Viewer]) {
         self.take_viewers(viewers);
-        let wants_swap = self.handover.can_take(&self.scene, &self.viewers);
-        let (swap, problems) = self.jobs.exchange(&self.scene, &self.viewers, wants_swap, &mut self.handover.spent);
-        problems.into_iter().for_each(|problem| self.handover.report(problem));
-        if let Some(swap) = swap {
-            self.handover.take(swap, &self.scene, &self.viewers);
+        let Self { scene, viewers, handovers, .. } = self;
+        let wants_swap = handovers.each_mut().map(|handover| handover.can_take(scene, viewers));
+        let spent = handovers.iter_mut().flat_map(|handover| handover.spent.drain(..));
+        let (swaps, problems) = self.jobs.exchange(scene, viewers, wants_swap, spent);
+        for (handover, swap) in handovers.iter_mut().zip(swaps) {
+            swap.into_iter().for_each(|swap| handover.take(swap, scene, viewers));
         }
+        self.report(problems);
     }
 
     /// The next thing to do, if there is any. What is not polled now waits, and takes no more memory meanwhile.
     pub fn poll(&mut self) -> Option<Event> {
-        self.handover.poll()
+        self.problems.pop_front().map(Event::Problem).or_else(|| self.handovers.iter_mut().find_map(Handover::poll))
     }
 
     /// Says that a piece is ready to be shown. A commit comes only when all of its pieces are.
     pub fn acknowledge(&mut self, piece: PieceId) {
-        self.handover.acknowledge(piece);
+        self.handovers.iter_mut().for_each(|handover| handover.acknowledge(piece));
     }
 
     /// Works and waits until everything for these viewers is shown, as a loading screen would. Each
@@ -171,10 +178,10 @@ impl Streamer {
     pub fn settle(&mut self, viewers: &[Viewer], mut on_event: impl FnMut(Event)) {
         loop {
             self.update(viewers);
-            self.handover.acknowledge_all();
+            self.handovers.iter_mut().for_each(Handover::acknowledge_all);
             while let Some(event) = self.poll() {
                 on_event(event);
-                self.handover.acknowledge_all();
+                self.handovers.iter_mut().for_each(Handover::acknowledge_all);
             }
             if self.is_settled() {
                 return;
@@ -185,18 +192,18 @@ impl Streamer {
 
     /// Whether everything for the last update's viewers has been loaded, polled and committed.
     pub fn is_settled(&self) -> bool {
-        self.handover.is_idle() && self.jobs.is_idle(&self.scene)
+        self.problems.is_empty() && self.handovers.iter().all(Handover::is_idle) && self.jobs.is_idle(&self.scene)
     }
 
     /// Whether the colliders that are shown include all ground within `radius` of a point. Hold a
     /// body still after a teleport until they do.
     pub fn has_collision(&self, point: DVec3, radius: f64) -> bool {
-        self.handover.cover().is_some_and(|cover| cover.has_collision(point, radius))
+        self.handovers[Lane::Physics as usize].cover().is_some_and(|cover| cover.includes(point, radius))
     }
 
     /// What it holds and has left to do. The ground's state is as of the last commit.
     pub fn status(&self) -> Status {
-        let cover = self.handover.cover();
+        let cover = self.handovers[Lane::Drawing as usize].cover();
         Status {
             is_covered: cover.is_some_and(|cover| cover.is_whole),
             is_detailed: cover.is_some_and(|cover| cover.is_detailed),
@@ -213,8 +220,13 @@ impl Streamer {
         let invalid = viewers.iter().position(|viewer| !viewer.is_valid()).map(Problem::InvalidViewer);
         let problem = invalid.or((!self.has_had_viewer).then_some(Problem::NoViewer));
         if std::mem::replace(&mut self.viewer_problem, problem.clone()) != problem {
-            problem.into_iter().for_each(|problem| self.handover.report(problem));
+            self.report(problem);
         }
+    }
+
+    fn report(&mut self, problems: impl IntoIterator<Item = Problem>) {
+        self.problems.extend(problems);
+        self.problems.truncate(problem::MOST_PROBLEMS);
     }
 }
 

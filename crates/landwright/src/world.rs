@@ -71,13 +71,17 @@ impl World {
         &self.settings
     }
 
-    /// Changes its settings, or refuses them and changes nothing. The seed and the agent are
-    /// built into the layers, so they take an [`Override`] when the world is opened.
+    /// Changes its settings, or refuses them and changes nothing. The seed, the agent and the water level are
+    /// built into the layers and scatter, so they take an [`Override`] when the world is opened.
     ///
     /// The budget is not checked, since only streaming needs it; see [`CostModel::check`].
     pub fn set_settings(&mut self, settings: Settings) -> Result<(), Error> {
-        if (settings.seed, settings.agent) != (self.settings.seed, self.settings.agent) {
-            return Err(Error::refused("the settings", "the seed and the agent change only when a world is opened"));
+        let built_in = |settings: &Settings| (settings.seed, settings.agent, settings.water_level);
+        if built_in(&settings) != built_in(&self.settings) {
+            return Err(Error::refused(
+                "the settings",
+                "the seed, agent and water level change only when a world is opened",
+            ));
         }
         CostModel::new(self).check_limits(&settings)?;
         self.field.bound_heights(settings.height_bounds);
@@ -89,7 +93,7 @@ impl World {
                 bricks.with_settings(landwright_bricks::Settings { least_ramp_width, ..*bricks.settings() }),
             );
         }
-        if !settings.has_same_ground(&self.settings) || settings.water_level != self.settings.water_level {
+        if !settings.has_same_ground(&self.settings) {
             self.fingerprint = named_seed(self.fingerprint, &format!("{settings:?}"));
         }
         self.settings = settings;

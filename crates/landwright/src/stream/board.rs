@@ -5,9 +5,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::handover::{MOST_PROBLEMS, Swap};
-use super::load::Request;
+use super::handover::Swap;
+use super::load::{JOB_BYTES, Request};
 use super::plan::{Brief, Finished, Plan, Planner};
+use super::problem::MOST_PROBLEMS;
 use super::scene::{Column, Scene};
 use super::store::STORE_SHARE;
 use super::{Problem, Status, Viewer};
@@ -15,6 +16,8 @@ use super::{Problem, Status, Viewer};
 /// A swap grows to about this many pieces, and two more for each viewer, so that near detail does
 /// not wait for far, and no frame is swamped.
 const SWAP_PIECES: usize = 192;
+/// Loads get at least as much time as plans, if one is handed out for each this many cells planned.
+const CELLS_PER_LOAD: usize = 256;
 
 pub struct Board {
     scene: Arc<Scene>,
@@ -24,15 +27,21 @@ pub struct Board {
     needs_plan: bool,
     lacked_room: bool,
     has_begun: bool,
+    /// Loads to hand out before the next plan, so that a viewer that always moves cannot starve them.
+    loads_owed: usize,
+    planned_cells: usize,
     /// Most urgent last. They are for `planned`.
     queue: Vec<Request>,
     planned: Arc<Scene>,
     /// The columns whose results no plan has yet taken into account, each with whether it is still wanted.
     busy: FxHashMap<Ticket, Arc<AtomicBool>>,
     finished: Vec<Finished>,
-    /// Of the results that wait for a plan, and of those that one is working on.
-    unshelved_bytes: [usize; 2],
-    swap: Option<Swap>,
+    finished_bytes: usize,
+    /// Of the results that a plan is working on.
+    shelving_bytes: usize,
+    shelving_jobs: usize,
+    /// By lane.
+    swaps: [Option<Swap>; 2],
     /// For the next plan to free.
     pub spent: Vec<Swap>,
     problems: Vec<Problem>,
@@ -59,11 +68,15 @@ impl Board {
             needs_plan: false,
             lacked_room: false,
             has_begun: false,
+            loads_owed: 0,
+            planned_cells: 0,
             queue: Vec::new(),
             busy: FxHashMap::default(),
             finished: Vec::new(),
-            unshelved_bytes: [0; 2],
-            swap: None,
+            finished_bytes: 0,
+            shelving_bytes: 0,
+            shelving_jobs: 0,
+            swaps: [None, None],
             spent: Vec::new(),
             problems: Vec::new(),
             stored_bytes: 0,
@@ -77,14 +90,14 @@ impl Board {
         &mut self,
         scene: &Arc<Scene>,
         viewers: &[Viewer],
-        wants_swap: bool,
-    ) -> (Option<Swap>, Vec<Problem>) {
+        wants_swap: [bool; 2],
+    ) -> ([Option<Swap>; 2], Vec<Problem>) {
         if !Arc::ptr_eq(&self.scene, scene) || self.viewers != viewers || !self.has_begun {
             (self.scene, self.needs_plan, self.has_begun) = (scene.clone(), true, true);
             viewers.clone_into(&mut self.viewers);
         }
-        self.needs_plan |= !self.finished.is_empty() || self.lacked_room && wants_swap;
-        (self.swap.take_if(|_| wants_swap), std::mem::take(&mut self.problems))
+        self.needs_plan |= !self.finished.is_empty() || self.lacked_room && wants_swap.contains(&true);
+        ([0, 1].map(|lane| self.swaps[lane].take_if(|_| wants_swap[lane])), std::mem::take(&mut self.problems))
     }
 
     /// Whether [`Board::take`] may give a task.
@@ -97,16 +110,19 @@ impl Board {
         let generation = self.planned.generation;
         while self.queue.pop_if(|request| self.busy.contains_key(&(generation, request.column))).is_some() {}
         if self.is_plan_due() {
-            let room = (SWAP_PIECES + 2 * self.viewers.len())
-                .saturating_sub(self.swap.as_ref().map_or(0, |swap| swap.show.len()));
+            let most = SWAP_PIECES + 2 * self.viewers.len();
+            let room =
+                self.swaps.each_ref().map(|swap| most.saturating_sub(swap.as_ref().map_or(0, |swap| swap.show.len())));
             let (scene, viewers, finished) =
                 (self.scene.clone(), self.viewers.clone(), std::mem::take(&mut self.finished));
-            (self.needs_plan, self.unshelved_bytes) = (false, [0, self.unshelved_bytes[0]]);
+            (self.needs_plan, self.shelving_bytes) = (false, std::mem::take(&mut self.finished_bytes));
+            (self.loads_owed, self.shelving_jobs) = (self.planned_cells.div_ceil(CELLS_PER_LOAD), finished.len());
             let brief = Brief { scene, viewers, finished, room, _spent: self.spent.drain(..).collect() };
             return self.planner.take().map(|planner| Task::Plan(planner, brief));
         }
         let is_flooded = self.is_flooded();
         let (request, is_wanted) = (self.queue.pop_if(|_| !is_flooded)?, Arc::new(AtomicBool::new(true)));
+        self.loads_owed = self.loads_owed.saturating_sub(1);
         self.busy.insert((generation, request.column), is_wanted.clone());
         Some(Task::Load(self.planned.clone(), request, is_wanted))
     }
@@ -116,17 +132,16 @@ impl Board {
         self.needs_plan = true;
         match task {
             Task::Plan(planner, mut brief) => {
-                self.planner = Some(planner);
+                (self.planner, self.shelving_jobs) = (Some(planner), 0);
                 self.finished.append(&mut brief.finished);
-                self.unshelved_bytes = [self.unshelved_bytes.iter().sum(), 0];
+                self.finished_bytes += std::mem::take(&mut self.shelving_bytes);
             }
             Task::Load(scene, request, _) => drop(self.busy.remove(&(scene.generation, request.column))),
         }
     }
 
     pub fn finish_load(&mut self, finished: Finished) {
-        self.unshelved_bytes[0] +=
-            finished.result.iter().flat_map(|loaded| &loaded.goods).map(|goods| goods.bytes()).sum::<usize>();
+        self.finished_bytes += finished.loaded.bytes();
         self.peak_bytes = self.peak_bytes.max(self.bytes());
         self.finished.push(finished);
     }
@@ -145,14 +160,14 @@ impl Board {
             is_wanted.store(*generation == scene.generation && asked.contains(column), Ordering::Relaxed);
         }
         std::mem::swap(&mut self.queue, &mut plan.requests);
-        match (&mut self.swap, plan.swap.take()) {
-            (Some(waiting), Some(next)) => waiting.append(next),
-            (waiting, next) => *waiting = next.or(waiting.take()),
+        for (waiting, next) in self.swaps.iter_mut().zip(&mut plan.swaps) {
+            next.take().into_iter().for_each(|next| next.add_to(waiting));
         }
         self.problems.append(&mut plan.problems);
         self.problems.truncate(MOST_PROBLEMS);
         (self.planner, self.planned, self.lacked_room) = (Some(planner), scene, plan.lacked_room);
-        (self.stored_bytes, self.unshelved_bytes[1]) = (plan.bytes, 0);
+        (self.stored_bytes, self.planned_cells, self.shelving_bytes, self.shelving_jobs) =
+            (plan.bytes, plan.cells, 0, 0);
         self.peak_bytes = self.peak_bytes.max(self.bytes());
     }
 
@@ -163,12 +178,12 @@ impl Board {
 
     /// Whether only the caller can bring anything more about.
     pub fn awaits_caller(&self) -> bool {
-        self.swap.is_some() || self.is_done()
+        self.has_swap() || self.is_done()
     }
 
     pub fn is_idle(&self, scene: &Arc<Scene>) -> bool {
         let is_current = self.has_begun && Arc::ptr_eq(&self.scene, scene);
-        is_current && self.is_done() && !self.lacked_room && self.swap.is_none() && self.problems.is_empty()
+        is_current && self.is_done() && !self.lacked_room && !self.has_swap() && self.problems.is_empty()
     }
 
     pub fn status(&self) -> Status {
@@ -180,12 +195,16 @@ impl Board {
         }
     }
 
+    fn has_swap(&self) -> bool {
+        self.swaps.iter().any(Option::is_some)
+    }
+
     fn is_done(&self) -> bool {
         self.planner.is_some() && !self.needs_plan && self.queue.is_empty() && self.busy.is_empty()
     }
 
     fn bytes(&self) -> usize {
-        self.stored_bytes + self.unshelved_bytes.iter().sum::<usize>()
+        self.stored_bytes + self.finished_bytes + self.shelving_bytes
     }
 
     /// Results are planned in batches, since a plan takes as long as a small job.
@@ -196,11 +215,14 @@ impl Board {
         };
         let has_batch =
             || self.finished.len() > 8 + self.queue.len() / 16 || is_last || self.is_flooded() || ends_cover();
-        self.planner.is_some() && (self.needs_plan || !self.finished.is_empty() && has_batch())
+        let owes_load = self.loads_owed > 0 && !self.queue.is_empty() && !self.is_flooded();
+        self.planner.is_some() && !owes_load && (self.needs_plan || !self.finished.is_empty() && has_batch())
     }
 
-    /// Whether more results would risk the budget before a plan has made room.
+    /// Whether one more job would risk the budget before a plan has made room. One alone always may run.
     fn is_flooded(&self) -> bool {
-        self.unshelved_bytes.iter().sum::<usize>() as f64 > 0.25 * (1.0 - STORE_SHARE) * self.planned.budget_bytes
+        let running = self.busy.len().saturating_sub(self.finished.len() + self.shelving_jobs);
+        let on_the_way = self.finished_bytes + self.shelving_bytes + running * JOB_BYTES;
+        on_the_way > 0 && (on_the_way + JOB_BYTES) as f64 > (1.0 - STORE_SHARE) * self.planned.budget_bytes
     }
 }

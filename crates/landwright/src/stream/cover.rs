@@ -1,73 +1,96 @@
-//! Where a plan has ground and colliders at all, whatever their detail.
+//! Where a plan has ground, or colliders, at all, whatever the detail.
 //!
 //! A plan is made for where the viewers were. Before it is committed, its cover is held against
 //! where they are, so that a late plan never takes ground away from one that has come back.
 
 use std::sync::Arc;
 
-use glam::DVec3;
-use landwright_field::Aabb;
+use glam::{DVec3, I64Vec3, Vec3Swizzles};
+use landwright_field::Rect;
 use rustc_hash::FxHashMap;
 
 use super::Viewer;
-use super::scene::{Cell, Kind, Scene};
+use super::scene::{Cell, Kind, Lane, Scene};
+
+/// What a plan makes of a cell that is due.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fate {
+    Shown,
+    Awaited,
+    /// It cannot be made, or does not fit the budget.
+    GivenUp,
+}
 
 pub struct Cover {
     scene: Arc<Scene>,
-    /// The roots and colliders that nobody waits for: true if they are shown, and false if they never will be.
-    cells: FxHashMap<Cell, bool>,
-    /// Whether no root is waited for.
+    lane: Lane,
+    kind: Kind,
+    /// The cells of that kind that are not awaited.
+    cells: FxHashMap<I64Vec3, Fate>,
+    /// Whether all of that kind that are due are shown.
     pub is_whole: bool,
     /// Whether all broods that are due are shown.
     pub is_detailed: bool,
 }
 
 impl Cover {
-    pub fn new(scene: Arc<Scene>) -> Self {
-        Self { scene, cells: FxHashMap::default(), is_whole: true, is_detailed: true }
-    }
-
-    /// Records whether a cell that is due is shown, or `None` if it is still waited for.
-    pub fn note(&mut self, cell: Cell, is_shown: Option<bool>) {
-        let is_root = cell.kind == self.scene.roots();
-        self.is_whole &= !is_root || is_shown.is_some();
-        self.is_detailed &= !matches!(cell.kind, Kind::Brood(_)) || is_shown == Some(true);
-        if let Some(is_shown) = is_shown.filter(|_| self.scene.is_cover(cell.kind)) {
-            self.cells.insert(cell, is_shown);
+    pub fn new(scene: Arc<Scene>, lane: Lane) -> Self {
+        Self {
+            kind: scene.cover_kind(lane),
+            scene,
+            lane,
+            cells: FxHashMap::default(),
+            is_whole: true,
+            is_detailed: true,
         }
     }
 
-    pub fn has_collision(&self, point: DVec3, radius: f64) -> bool {
-        // A chunk's triangles reach a cell into the next.
-        let mut cells = self.scene.cells_near(Kind::Collider, point, radius.max(0.0) + self.scene.world.cell_size(0));
-        point.is_finite() && cells.all(|(cell, _)| self.cells.get(&cell) == Some(&true))
+    pub fn note(&mut self, cell: Cell, fate: Fate) {
+        self.is_whole &= cell.kind != self.kind || fate == Fate::Shown;
+        self.is_detailed &= !matches!(cell.kind, Kind::Brood(_)) || fate == Fate::Shown;
+        if cell.kind == self.kind && fate != Fate::Awaited {
+            self.cells.insert(cell.index, fate);
+        }
+    }
+
+    /// Whether it shows every cell whose triangles can come within `radius` of a point.
+    pub fn includes(&self, point: DVec3, radius: f64) -> bool {
+        let reach = radius.max(0.0) + self.scene.world.overhang_of_chunks(Rect::around(point.xz(), radius.max(0.0)));
+        point.is_finite() && self.scene.cells_near(self.kind, point, reach).all(|(cell, _)| self.shows(cell.index))
     }
 
     /// Whether it has all of `present` that the viewers need under the settings of `now`.
     pub fn keeps(&self, present: &Self, now: &Scene, viewers: &[Viewer]) -> bool {
-        // A plan for far shorter distances has far too small cells to search.
-        if now.ranges.view > 2.0 * self.scene.ranges.view || now.ranges.first > 2.0 * self.scene.ranges.first {
-            return false;
-        }
-        let keeps_around = |viewer: &Viewer, kind: Kind, reach: f64| {
-            let mut cells = self.scene.cells_near(kind, viewer.position, reach);
-            reach == 0.0
-                || cells.all(|(cell, _)| self.cells.contains_key(&cell) || !present.overlaps(&self.scene, cell))
-        };
-        viewers.iter().all(|viewer| {
-            keeps_around(viewer, self.scene.roots(), viewer.view(&now.ranges))
-                && keeps_around(viewer, Kind::Collider, viewer.collision(&now.ranges))
+        let reaches = viewers.iter().map(|viewer| match self.lane {
+            Lane::Physics => (viewer.position, viewer.collision(&now.ranges), self.scene.ranges.first),
+            Lane::Drawing => (viewer.position, viewer.view(&now.ranges), self.scene.ranges.view),
+        });
+        reaches.filter(|(_, reach, _)| *reach > 0.0).all(|(position, reach, planned_for)| {
+            let mut cells = self.scene.cells_near(self.kind, position, reach);
+            // A plan for far shorter distances has too many cells to search.
+            reach <= 2.0 * planned_for
+                && cells.all(|(cell, _)| self.cells.contains_key(&cell.index) || !present.overlaps(&self.scene, cell))
         })
     }
 
-    /// Whether it shows anything of the same sort within a cell of another scene.
+    fn shows(&self, index: I64Vec3) -> bool {
+        self.cells.get(&index) == Some(&Fate::Shown)
+    }
+
+    /// Whether it shows anything within a cell of another scene.
     fn overlaps(&self, scene: &Scene, cell: Cell) -> bool {
-        let kind = if cell.kind == Kind::Collider { Kind::Collider } else { self.scene.roots() };
-        if self.scene.width(kind) == scene.width(cell.kind) {
-            return self.cells.get(&Cell { kind, ..cell }) == Some(&true);
+        let (width, [low, high]) = (self.scene.width(self.kind), scene.cube(cell).corners());
+        if width == scene.width(cell.kind) {
+            return self.shows(cell.index);
         }
-        let [low, high] = scene.cube(cell).corners();
-        let meets = |own: Aabb| own.corners()[0].cmplt(high).all() && own.corners()[1].cmpgt(low).all();
-        self.cells.iter().any(|(own, is_shown)| *is_shown && own.kind == kind && meets(self.scene.cube(*own)))
+        let (first, end) = ((low / width).floor().as_i64vec3(), (high / width).ceil().as_i64vec3());
+        if (end - first).as_dvec3().element_product() > self.cells.len() as f64 {
+            return self
+                .cells
+                .keys()
+                .any(|index| index.cmpge(first).all() && index.cmplt(end).all() && self.shows(*index));
+        }
+        let row = |y: i64, z: i64| (first.x..end.x).any(|x| self.shows(I64Vec3::new(x, y, z)));
+        (first.y..end.y).any(|y| (first.z..end.z).any(|z| row(y, z)))
     }
 }

@@ -16,7 +16,6 @@ use super::{Content, Ground, Piece, PieceId};
 pub struct Display {
     /// A chunk that has no triangle with its present seams has no id.
     pieces: FxHashMap<Identity, (Seams, Option<PieceId>)>,
-    next_id: u64,
 }
 
 /// The serial of a piece's stored cell, and its place in that.
@@ -30,6 +29,7 @@ impl Display {
         store: &Store,
         filled: &[Cell],
         shown: &FxHashSet<Cell>,
+        last_id: &mut u64,
     ) -> (VecDeque<Piece>, Vec<PieceId>) {
         let room = FxHashMap::with_capacity_and_hasher(self.pieces.len(), Default::default());
         let (mut before, mut show, mut hide) = (std::mem::replace(&mut self.pieces, room), VecDeque::new(), Vec::new());
@@ -39,18 +39,18 @@ impl Display {
                 old => {
                     hide.extend(old.and_then(|(_, id)| id));
                     content().map(|content| {
-                        self.next_id += 1;
-                        show.push_back(Piece { id: PieceId(self.next_id), content });
-                        PieceId(self.next_id)
+                        *last_id += 1;
+                        show.push_back(Piece { id: PieceId(*last_id), content });
+                        PieceId(*last_id)
                     })
                 }
             };
             self.pieces.insert(identity, (seams, id));
         };
-        for (cell, stored) in filled.iter().filter_map(|cell| Some((cell, store.get(*cell)?))) {
+        for (cell, (goods, serial)) in filled.iter().filter_map(|cell| Some((cell, store.get(*cell)?))) {
             let mut place_whole =
-                |content: &dyn Fn() -> Content| place((stored.serial, 0), Seams::default(), &|| Some(content()));
-            match (&stored.goods, cell.kind) {
+                |content: &dyn Fn() -> Content| place((serial, 0), Seams::default(), &|| Some(content()));
+            match (goods, cell.kind) {
                 (Goods::Collider(collider), _) => place_whole(&|| Content::Collider(collider.clone())),
                 (Goods::Props(tile), _) => place_whole(&|| Content::Props(tile.clone())),
                 (Goods::Brood(chunks), Kind::Brood(level)) => {
@@ -58,7 +58,7 @@ impl Display {
                         let Some(neighbours) = neighbours(scene, shown, level, *chunk) else { continue };
                         let seams = nested.seams(neighbours);
                         let ground = || Content::Ground(Ground { level, nested: nested.clone(), seams });
-                        place((stored.serial, slot), seams, &|| nested.has_triangles(seams).then(ground));
+                        place((serial, slot), seams, &|| nested.has_triangles(seams).then(ground));
                     }
                 }
                 _ => {}

@@ -8,15 +8,12 @@ use super::cover::Cover;
 use super::scene::Scene;
 use super::{Piece, PieceId, Problem, Viewer};
 
-/// Problems beyond this many are not kept for a consumer that does not poll.
-pub const MOST_PROBLEMS: usize = 16;
-
 /// What a consumer is to do next. A piece is prepared, perhaps shown and hidden again, and then dropped.
 #[derive(Clone, Debug)]
 pub enum Event {
     /// Make this ready to show, now or in a later frame, and then [acknowledge](super::Streamer::acknowledge) it.
     Prepare(Piece),
-    /// Show and hide these pieces, all in one frame.
+    /// Show and hide these pieces, all in one frame. Colliders have commits of their own.
     Commit {
         /// Each has been acknowledged.
         show: Vec<PieceId>,
@@ -37,6 +34,7 @@ pub struct Swap {
     pub cover: Cover,
 }
 
+/// The state of one lane.
 #[derive(Default)]
 pub struct Handover {
     /// Its `show` holds only the pieces that have not been offered yet.
@@ -46,26 +44,26 @@ pub struct Handover {
     offered: BTreeSet<PieceId>,
     unacknowledged: BTreeSet<PieceId>,
     drops: VecDeque<PieceId>,
-    problems: VecDeque<Problem>,
     committed: Option<Swap>,
     /// Swaps that are done with go back to the jobs. Freeing them here could wait on another thread's allocator.
     pub spent: Vec<Swap>,
 }
 
 impl Swap {
-    /// Goes on to where `next` leads. What it would show only for `next` to hide is left out, so
-    /// a swap is never larger than the two states that it joins.
-    pub fn append(&mut self, mut next: Self) {
+    /// Makes the swap that is `waiting`, if one is, go on to where this one leads. What that would show
+    /// only for this to hide is left out, so a swap is never larger than the two states that it joins.
+    pub fn add_to(mut self, waiting: &mut Option<Self>) {
+        let Some(first) = waiting else { return *waiting = Some(self) };
         let mut never_shown = FxHashSet::default();
-        for id in next.hide {
-            match self.show.binary_search_by_key(&id, |piece| piece.id) {
+        for id in self.hide {
+            match first.show.binary_search_by_key(&id, |piece| piece.id) {
                 Ok(_) => drop(never_shown.insert(id)),
-                Err(_) => self.hide.push(id),
+                Err(_) => first.hide.push(id),
             }
         }
-        self.show.retain(|piece| !never_shown.contains(&piece.id));
-        self.show.append(&mut next.show);
-        self.cover = next.cover;
+        first.show.retain(|piece| !never_shown.contains(&piece.id));
+        first.show.append(&mut self.show);
+        first.cover = self.cover;
     }
 }
 
@@ -82,24 +80,13 @@ impl Handover {
             self.unacknowledged.remove(&id);
             self.drops.push_back(id);
         }
-        match &mut self.open {
-            Some(open) => open.append(next),
-            None => self.open = Some(next),
-        }
+        next.add_to(&mut self.open);
         self.can_take(scene, viewers);
     }
 
-    pub fn report(&mut self, problem: Problem) {
-        if self.problems.len() < MOST_PROBLEMS {
-            self.problems.push_back(problem);
-        }
-    }
-
     pub fn poll(&mut self) -> Option<Event> {
-        if let Some(event) =
-            self.problems.pop_front().map(Event::Problem).or_else(|| self.drops.pop_front().map(Event::Drop))
-        {
-            return Some(event);
+        if let Some(id) = self.drops.pop_front() {
+            return Some(Event::Drop(id));
         }
         if let Some(piece) = self.open.as_mut()?.show.pop_front() {
             self.offered.insert(piece.id);
@@ -127,6 +114,6 @@ impl Handover {
     }
 
     pub fn is_idle(&self) -> bool {
-        self.open.is_none() && self.drops.is_empty() && self.problems.is_empty()
+        self.open.is_none() && self.drops.is_empty()
     }
 }

@@ -47,11 +47,11 @@ impl Jobs {
         &self,
         scene: &Arc<Scene>,
         viewers: &[Viewer],
-        wants_swap: bool,
-        spent: &mut Vec<Swap>,
-    ) -> (Option<Swap>, Vec<Problem>) {
+        wants_swap: [bool; 2],
+        spent: impl Iterator<Item = Swap>,
+    ) -> ([Option<Swap>; 2], Vec<Problem>) {
         let mut board = self.board();
-        board.spent.append(spent);
+        board.spent.extend(spent);
         let (news, has_task) = (board.exchange(scene, viewers, wants_swap), board.has_task());
         drop(board);
         if has_task {
@@ -111,9 +111,9 @@ impl Job {
                 self.jobs.post(|board| board.finish_plan(planner, scene, &shelved, &asked, &mut plan));
             }
             Task::Load(scene, request, is_wanted) => {
-                let result = scene.world.guarded(|_| request.load(&scene, &|| is_wanted.load(Ordering::Relaxed)));
-                self.jobs.post(|board| match result.transpose() {
-                    Some(result) => board.finish_load(Finished { generation: scene.generation, request, result }),
+                let loaded = request.load(&scene, &|| is_wanted.load(Ordering::Relaxed));
+                self.jobs.post(|board| match loaded {
+                    Some(loaded) => board.finish_load(Finished { generation: scene.generation, request, loaded }),
                     None => board.abandon(Task::Load(scene, request, is_wanted)),
                 });
             }

@@ -1,15 +1,22 @@
 //! The work of one job: some cells of one column.
 
+use std::cell::OnceCell;
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{I64Vec2, I64Vec3};
-use landwright_field::{Block, CHUNK_CELLS, Grid, Span, indices_between};
+use landwright_field::{Block, CHUNK_CELLS, Coats, Columns, Grid, Span, indices_between};
 use landwright_mesh::NestedMesh;
 
 use super::PropTile;
 use super::scene::{Column, Kind, Scene};
 use crate::chunks::Workbench;
-use crate::{Collider, Prop, World};
+use crate::{Collider, LayerError, Prop, World};
+
+/// A job that has made this much leaves its other cells to later jobs.
+const ENOUGH_BYTES: usize = 2 << 20;
+/// About the most that a job makes, with a last cell of very rough ground.
+pub const JOB_BYTES: usize = 4 * ENOUGH_BYTES;
 
 /// What is asked of a job.
 #[derive(Clone)]
@@ -29,13 +36,27 @@ pub enum Goods {
     Collider(Arc<Collider>),
     Props(Arc<PropTile>),
     Nothing,
+    /// A layer was faulty there.
+    Failed,
 }
 
+#[derive(Default)]
 pub struct Loaded {
-    /// The column is all air or all solid outside these heights.
-    pub spans: Vec<Span>,
-    /// For each of the request's layers.
+    /// The column is all air or all solid outside these heights. `None` if finding them failed.
+    pub spans: Option<Vec<Span>>,
+    /// For the request's first layers, or for all.
     pub goods: Vec<Goods>,
+    /// The first that came up.
+    pub error: Option<LayerError>,
+}
+
+/// One level's columns for a chunk, with the two levels above.
+struct Quarter<'a> {
+    own: Columns<'a>,
+    parent: Columns<'a>,
+    spans: Vec<Span>,
+    /// The grandparent's columns and the paint, which only a chunk with a surface needs.
+    rest: OnceCell<(Columns<'a>, Coats)>,
 }
 
 impl Goods {
@@ -44,7 +65,7 @@ impl Goods {
             Self::Brood(chunks) => chunks.iter().map(|(_, nested)| nested.bytes()).sum(),
             Self::Collider(collider) => size_of_val(&collider.vertices[..]) + size_of_val(&collider.triangles[..]),
             Self::Props(tile) => size_of::<Prop>() * tile.props.len(),
-            Self::Nothing => 0,
+            Self::Nothing | Self::Failed => 0,
         }
     }
 
@@ -53,7 +74,7 @@ impl Goods {
         match self {
             Self::Brood(chunks) => chunks.len(),
             Self::Collider(_) | Self::Props(_) => 1,
-            Self::Nothing => 0,
+            Self::Nothing | Self::Failed => 0,
         }
     }
 }
@@ -61,63 +82,85 @@ impl Goods {
 impl Request {
     /// `None` if it was no longer wanted at some point on the way.
     pub fn load(&self, scene: &Scene, is_wanted: &dyn Fn() -> bool) -> Option<Loaded> {
-        match self.column.kind {
-            Kind::Brood(level) => self.broods(&scene.world, level, is_wanted),
-            Kind::Collider => self.colliders(&scene.world, is_wanted),
-            Kind::Props => self.props(scene, is_wanted),
+        let load = |world: &World| match self.column.kind {
+            Kind::Brood(level) => self.broods(world, level, is_wanted),
+            Kind::Collider => self.colliders(world, is_wanted),
+            Kind::Props => self.each_layer(world, vec![Span::ALL], |_| self.props(scene, is_wanted)),
+        };
+        is_wanted().then_some(())?;
+        scene.world.guarded(load).unwrap_or_else(|error| Some(Loaded { error: Some(error), ..Loaded::default() }))
+    }
+
+    fn each_layer(&self, world: &World, spans: Vec<Span>, load: impl Fn(i64) -> Option<Goods>) -> Option<Loaded> {
+        let mut loaded = Loaded { spans: Some(spans), ..Loaded::default() };
+        for y in &self.layers {
+            let goods = world.guarded(|_| load(*y)).unwrap_or_else(|error| {
+                loaded.error.get_or_insert(error);
+                Some(Goods::Failed)
+            });
+            loaded.goods.push(goods?);
+            if loaded.bytes() > ENOUGH_BYTES {
+                break;
+            }
         }
+        Some(loaded)
     }
 
     fn broods(&self, world: &World, level: u32, is_wanted: &dyn Fn() -> bool) -> Option<Loaded> {
-        let (mut all_spans, mut broods) = (Vec::new(), vec![Vec::new(); self.layers.len()]);
-        for quarter in indices_between(I64Vec2::ZERO, I64Vec2::ONE) {
-            let grid = Grid::chunk(world.cell_size(level), (self.column.index * 2 + quarter).into());
+        let quarter = |offset: I64Vec2| {
+            let grid = Grid::chunk(world.cell_size(level), (self.column.index * 2 + offset).into());
             let (own, parent) = (world.field.columns(grid), world.field.columns(grid.coarser()));
-            let (spans, mut rest) = (own.seam_spans(&parent), None);
-            for (slot, block) in self.blocks(grid, &spans, 2) {
-                is_wanted().then_some(())?;
-                let (grandparent, coats) =
-                    rest.get_or_insert_with(|| (world.field.columns(grid.coarser().coarser()), world.mesh_coats(&own)));
-                let nested = Workbench::with(|bench| bench.nest(world, [&own, &parent, grandparent], coats, block));
-                broods[slot].extend(nested.map(|nested| (block.chunk_index().into(), Arc::new(nested))));
+            Quarter { spans: own.seam_spans(&parent), own, parent, rest: OnceCell::new() }
+        };
+        let quarters: Vec<_> = indices_between(I64Vec2::ZERO, I64Vec2::ONE).map(quarter).collect();
+        self.each_layer(world, quarters.iter().flat_map(|quarter| quarter.spans.clone()).collect(), |y| {
+            let mut chunks = Vec::new();
+            for Quarter { own, parent, spans, rest } in &quarters {
+                for block in blocks(own.grid(), spans, 2 * y..2 * y + 2) {
+                    is_wanted().then_some(())?;
+                    let (grandparent, coats) =
+                        rest.get_or_init(|| (world.field.columns(parent.grid().coarser()), world.mesh_coats(own)));
+                    let nested = Workbench::with(|bench| bench.nest(world, [own, parent, grandparent], coats, block));
+                    chunks.extend(nested.map(|nested| (block.chunk_index().into(), Arc::new(nested))));
+                }
             }
-            all_spans.extend(spans);
-        }
-        Some(Loaded { spans: all_spans, goods: broods.into_iter().map(Goods::Brood).collect() })
+            Some(Goods::Brood(chunks))
+        })
     }
 
     fn colliders(&self, world: &World, is_wanted: &dyn Fn() -> bool) -> Option<Loaded> {
         let columns = world.field.columns(Grid::chunk(world.cell_size(0), self.column.index.into()));
-        let (spans, mut goods) = (columns.surface_spans().collect::<Vec<_>>(), vec![Goods::Nothing; self.layers.len()]);
-        for (slot, block) in self.blocks(columns.grid(), &spans, 1) {
+        let spans: Vec<_> = columns.surface_spans().collect();
+        self.each_layer(world, spans.clone(), |y| {
             is_wanted().then_some(())?;
-            goods[slot] = world.collider(&columns, block).map_or(Goods::Nothing, |found| Goods::Collider(found.into()));
-        }
-        Some(Loaded { spans, goods })
+            let collider = blocks(columns.grid(), &spans, y..y + 1).find_map(|block| world.collider(&columns, block));
+            Some(collider.map_or(Goods::Nothing, |collider| Goods::Collider(collider.into())))
+        })
     }
 
-    fn props(&self, scene: &Scene, is_wanted: &dyn Fn() -> bool) -> Option<Loaded> {
+    fn props(&self, scene: &Scene, is_wanted: &dyn Fn() -> bool) -> Option<Goods> {
         let mut tile = PropTile { area: scene.area(self.column), props: Vec::new() };
         for site in scene.world.tile_sites(self.column.index.into()) {
             is_wanted().then_some(())?;
             tile.props.extend(scene.world.seat(site));
         }
         tile.props.shrink_to_fit();
-        let goods = if tile.props.is_empty() { Goods::Nothing } else { Goods::Props(tile.into()) };
-        Some(Loaded { spans: vec![Span::ALL], goods: vec![goods] })
+        Some(if tile.props.is_empty() { Goods::Nothing } else { Goods::Props(tile.into()) })
     }
+}
 
-    /// The blocks over `spans` that lie in the layers, each with its layer's place in the request.
-    fn blocks(&self, grid: Grid, spans: &[Span], chunks_per_layer: i64) -> Vec<(usize, Block)> {
-        let height = grid.spacing * (CHUNK_CELLS as i64 * chunks_per_layer) as f64;
-        let in_layer = |(slot, &y): (usize, &i64)| {
-            // Spans are cut far enough outside the layer that its blocks do not depend on the cut.
-            let around = Span { low: y as f64 * height, high: (y + 1) as f64 * height }.padded(4.0 * grid.spacing);
-            let blocks = grid.blocks_over(spans.iter().map(|span| span.intersection(around))).into_iter();
-            blocks
-                .filter(move |block| block.chunk_index()[1].div_euclid(chunks_per_layer) == y)
-                .map(move |block| (slot, block))
-        };
-        self.layers.iter().enumerate().flat_map(in_layer).collect()
+impl Loaded {
+    pub fn bytes(&self) -> usize {
+        self.goods.iter().map(Goods::bytes).sum()
     }
+}
+
+/// The blocks over `spans` in the chunks whose y is in `chunks`.
+fn blocks(grid: Grid, spans: &[Span], chunks: Range<i64>) -> impl Iterator<Item = Block> + use<> {
+    let height = grid.spacing * CHUNK_CELLS as f64;
+    // Spans are cut far enough outside the chunks that their blocks do not depend on the cut.
+    let around =
+        Span { low: chunks.start as f64 * height, high: chunks.end as f64 * height }.padded(4.0 * grid.spacing);
+    let blocks = grid.blocks_over(spans.iter().map(|span| span.intersection(around)));
+    blocks.into_iter().filter(move |block| chunks.contains(&block.chunk_index()[1]))
 }

@@ -1,30 +1,24 @@
 //! One step of streaming: what to load, what to keep and what to show.
-//!
-//! What is shown follows from what is loaded, from the coarsest level down: a brood takes its
-//! parent's place if it is due and ready, and if the parent's neighbours are there too. A parent
-//! stays loaded while its brood is wanted, so going back to it never has to wait.
 
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::cover::Cover;
-use super::display::Display;
 use super::handover::Swap;
 use super::load::{Loaded, Request};
-use super::scene::{Cell, Kind, Scene, enclosing};
+use super::scene::{Lane, Scene};
+use super::stage::{Stage, Stock};
 use super::store::{BYTES_PER_CELL, SPARE_SHARE, STORE_SHARE, State, Store};
-use super::{Problem, Viewer, wants};
-use crate::LayerError;
+use super::wants::{self, Want};
+use super::{Problem, Viewer};
 
 #[derive(Default)]
 pub struct Planner {
     store: Store,
-    display: Display,
-    /// The cells whose goods are shown, or which have none. A brood's may be hidden by its own broods.
-    shown: FxHashSet<Cell>,
+    /// By lane.
+    stages: [Stage; 2],
+    last_id: u64,
     generation: u64,
-    top_level: u32,
     was_over_budget: bool,
 }
 
@@ -32,7 +26,7 @@ pub struct Planner {
 pub struct Finished {
     pub generation: u64,
     pub request: Request,
-    pub result: Result<Loaded, LayerError>,
+    pub loaded: Loaded,
 }
 
 /// What a step starts from.
@@ -40,8 +34,8 @@ pub struct Brief {
     pub scene: Arc<Scene>,
     pub viewers: Vec<Viewer>,
     pub finished: Vec<Finished>,
-    /// About how many more pieces may be added to the swap that is waiting.
-    pub room: usize,
+    /// By lane, about how many more pieces may be added to the swap that is waiting.
+    pub room: [usize; 2],
     /// Here only to be freed.
     pub _spent: Vec<Swap>,
 }
@@ -50,110 +44,81 @@ pub struct Brief {
 pub struct Plan {
     /// Most urgent first.
     pub requests: Vec<Request>,
-    pub swap: Option<Swap>,
+    /// By lane.
+    pub swaps: [Option<Swap>; 2],
     pub problems: Vec<Problem>,
     /// Whether more is ready to be shown than there was room for.
     pub lacked_room: bool,
+    /// How many cells are wanted, which is what a plan's own time grows with.
+    pub cells: usize,
     pub bytes: usize,
 }
 
-/// What became of a wanted cell.
-#[derive(Clone, Copy, PartialEq)]
-enum Fate {
-    Shown,
-    Waiting,
-    /// It cannot be made, or does not fit the budget.
-    GivenUp,
-}
-
 impl Planner {
-    pub fn step(&mut self, Brief { scene, viewers, finished, mut room, .. }: Brief) -> Plan {
+    pub fn step(&mut self, Brief { scene, viewers, finished, room, .. }: Brief) -> Plan {
         let mut plan = Plan::default();
         self.shelve(&scene, finished, &mut plan.problems);
-        let wants = wants::find(&scene, &viewers, |cell| self.shown.contains(cell));
-        let (mut shown, mut in_order) =
-            (FxHashSet::with_capacity_and_hasher(self.shown.len(), Default::default()), Vec::new());
-        let (mut cover, mut slots) = (Cover::new(scene.clone()), FxHashMap::default());
-        let (cap, mut held) = (STORE_SHARE * scene.budget_bytes, 0.0);
-        let (mut is_over_budget, mut lacks_new_top) = (false, false);
-
-        for want in &wants {
-            let (cell, fits) = (want.cell, held < cap);
-            is_over_budget |= !fits && want.is_due;
-            let pieces = match fits.then(|| self.store.want(&scene, cell)) {
-                None | Some(State::Failed) => Err(Fate::GivenUp),
-                Some(State::Missing) => {
-                    let slot = *slots.entry(cell.column()).or_insert_with(|| {
-                        let is_cover = want.is_due && scene.is_cover(cell.kind);
-                        plan.requests.push(Request { column: cell.column(), layers: Vec::new(), is_cover });
-                        plan.requests.len() - 1
-                    });
-                    plan.requests[slot].layers.push(cell.index.y);
-
-                    Err(Fate::Waiting)
-                }
-                Some(State::Empty) => Ok(0),
-                Some(State::Ready(stored)) => {
-                    held += stored.bytes as f64;
-                    Ok(stored.goods.count())
-                }
-            };
-            held += if fits { BYTES_PER_CELL } else { 0.0 };
-            if !want.is_due {
+        let wants = wants::find(&scene, &viewers, |cell| self.stages[cell.kind.lane() as usize].shows(cell));
+        let stock = self.take_stock(&scene, &wants, &mut plan);
+        for (lane, stage) in Lane::ALL.into_iter().zip(&mut self.stages) {
+            let due = wants.iter().zip(&stock).filter(|(want, _)| want.is_due && want.cell.kind.lane() == lane);
+            let Some(cast) =
+                stage.cast(&scene, lane, due.map(|(want, stock)| (want.cell, *stock)), room[lane as usize])
+            else {
                 continue;
-            }
-            let fate = match pieces {
-                Err(fate) => fate,
-                Ok(_) if !has_surroundings(&scene, cell, &shown) => Fate::Waiting,
-                Ok(pieces) if pieces == 0 || self.shown.contains(&cell) => Fate::Shown,
-                Ok(pieces) if room > 0 => {
-                    room = room.saturating_sub(pieces);
-                    Fate::Shown
-                }
-                Ok(_) => {
-                    plan.lacked_room = true;
-                    Fate::Waiting
-                }
             };
-            if fate == Fate::Shown {
-                shown.insert(cell);
-                in_order.extend((pieces != Ok(0)).then_some(cell));
-            }
-            cover.note(cell, (fate != Fate::Waiting).then_some(fate == Fate::Shown));
-            lacks_new_top |=
-                pieces == Err(Fate::Waiting) && matches!(cell.kind, Kind::Brood(level) if level > self.top_level);
+            plan.lacked_room |= cast.lacked_room;
+            plan.swaps[lane as usize] = Some(stage.change_to(cast, &scene, &self.store, &mut self.last_id));
         }
-
-        // The old levels hang from new ones, and are not taken down only to be put up again.
-        if !lacks_new_top || self.shown.is_empty() {
-            let (show, hide) = self.display.change_to(&scene, &self.store, &in_order, &shown);
-            (self.shown, self.top_level, plan.swap) = (shown, scene.top_level(), Some(Swap { show, hide, cover }));
-        }
-        let spare = (SPARE_SHARE * held).min(cap - held);
-        plan.bytes = held as usize + self.store.trim(spare as usize);
-        plan.problems.extend((is_over_budget && !self.was_over_budget).then_some(Problem::OverBudget));
-        self.was_over_budget = is_over_budget || self.was_over_budget && held > 0.5 * cap;
+        plan.cells = wants.len();
         plan
     }
 
     fn shelve(&mut self, scene: &Scene, finished: Vec<Finished>, problems: &mut Vec<Problem>) {
         if std::mem::replace(&mut self.generation, scene.generation) != scene.generation {
             self.store.clear();
-            self.shown.clear();
+            self.stages.iter_mut().for_each(Stage::forget);
         }
-        for Finished { request, result, .. } in finished.into_iter().filter(|job| job.generation == scene.generation) {
-            let area = scene.area(request.column);
-            self.store.put(scene, request, result.map_err(|cause| problems.push(Problem::Layer { area, cause })).ok());
+        for Finished { request, mut loaded, .. } in
+            finished.into_iter().filter(|job| job.generation == scene.generation)
+        {
+            problems
+                .extend(loaded.error.take().map(|cause| Problem::Layer { area: scene.area(request.column), cause }));
+            self.store.put(scene, request, loaded);
         }
     }
-}
 
-/// Whether showing a cell leaves all touching chunks within one level of each other.
-fn has_surroundings(scene: &Scene, cell: Cell, shown: &FxHashSet<Cell>) -> bool {
-    match cell.kind {
-        Kind::Brood(level) if level < scene.top_level() => {
-            enclosing(cell.index).all(|index| shown.contains(&Cell::brood(level + 1, index)))
+    /// Keeps the wanted cells until the budget is reached, asks for those that are missing, and drops the rest.
+    fn take_stock(&mut self, scene: &Scene, wants: &[Want], plan: &mut Plan) -> Vec<Stock> {
+        let (cap, mut held) = ((STORE_SHARE * scene.budget_bytes) as usize, 0);
+        let (mut stock, mut slots) = (Vec::with_capacity(wants.len()), FxHashMap::default());
+        for &Want { cell, is_due, .. } in wants {
+            let (state, bytes) = self.store.want(scene, cell);
+            if held + bytes + BYTES_PER_CELL > cap {
+                self.store.empty(cell);
+                break;
+            }
+            // What is missing takes no room yet, but one whose size is known has its room kept.
+            held += bytes + BYTES_PER_CELL;
+            stock.push(match state {
+                State::Ready { pieces } => Stock::Ready { pieces },
+                State::Failed => Stock::Failed,
+                State::Missing => {
+                    let slot = *slots.entry(cell.column()).or_insert(plan.requests.len());
+                    if slot == plan.requests.len() {
+                        let is_cover = is_due && cell.kind == scene.cover_kind(cell.kind.lane());
+                        plan.requests.push(Request { column: cell.column(), layers: Vec::new(), is_cover });
+                    }
+                    plan.requests[slot].layers.push(cell.index.y);
+                    Stock::Missing
+                }
+            });
         }
-        _ => true,
+        let is_over_budget = wants.get(stock.len()).is_some_and(|want| want.is_due);
+        plan.problems.extend((is_over_budget && !self.was_over_budget).then_some(Problem::OverBudget));
+        self.was_over_budget = is_over_budget || self.was_over_budget && held > cap / 2;
+        plan.bytes = held + self.store.trim(((SPARE_SHARE * held as f64) as usize).min(cap - held));
+        stock.resize(wants.len(), Stock::OverBudget);
+        stock
     }
 }

@@ -27,6 +27,23 @@ pub enum Kind {
     Props,
 }
 
+/// Colliders are handed over apart from all else, so that they never wait for a slow upload.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Lane {
+    Physics,
+    Drawing,
+}
+
+impl Lane {
+    pub const ALL: [Self; 2] = [Self::Physics, Self::Drawing];
+}
+
+impl Kind {
+    pub fn lane(self) -> Lane {
+        if self == Self::Collider { Lane::Physics } else { Lane::Drawing }
+    }
+}
+
 /// The unit of loading and of memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Cell {
@@ -72,19 +89,17 @@ impl Scene {
         })
     }
 
-    /// The level of the coarsest chunks.
+    /// The level of the coarsest chunks, whose broods are the roots.
     pub fn top_level(&self) -> u32 {
         self.ranges.levels - 1
     }
 
-    /// The broods that hang from nothing.
-    pub fn roots(&self) -> Kind {
-        Kind::Brood(self.top_level())
-    }
-
-    /// Whether it is ground for which nothing coarser can stand in.
-    pub fn is_cover(&self, kind: Kind) -> bool {
-        kind == Kind::Collider || kind == self.roots()
+    /// The cells of a lane for which nothing coarser can stand in.
+    pub fn cover_kind(&self, lane: Lane) -> Kind {
+        match lane {
+            Lane::Physics => Kind::Collider,
+            Lane::Drawing => Kind::Brood(self.top_level()),
+        }
     }
 
     /// The side of a cell, in metres.

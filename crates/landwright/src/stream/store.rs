@@ -11,38 +11,43 @@ pub const STORE_SHARE: f64 = 0.8;
 /// How much that is no longer wanted is kept for a viewer that turns back, as a share of what is wanted.
 pub const SPARE_SHARE: f64 = 0.15;
 /// What it takes to keep track of one wanted cell.
-pub const BYTES_PER_CELL: f64 = 250.0;
+pub const BYTES_PER_CELL: usize = 250;
 
-#[derive(Default)]
 pub struct Store {
     columns: FxHashMap<Column, Shelf>,
-    /// Counts the plans, to tell how long ago something was wanted.
+    /// Counts the plans from 1, to tell how long ago something was wanted.
     now: u64,
-    next_serial: u64,
+    last_serial: u64,
 }
 
 #[derive(Default)]
 struct Shelf {
-    spans: Vec<Span>,
-    has_failed: bool,
+    /// `None` if the column's 2D work failed, and with it every cell.
+    spans: Option<Vec<Span>>,
     cells: Vec<Stored>,
     wanted_at: u64,
 }
 
-pub struct Stored {
+struct Stored {
     y: i64,
-    pub goods: Goods,
+    /// `None` if they did not fit. Their size is kept, so that they are not loaded again in vain.
+    goods: Option<Goods>,
+    bytes: usize,
     /// Tells it from all else that was ever stored.
-    pub serial: u64,
-    pub bytes: usize,
+    serial: u64,
     wanted_at: u64,
 }
 
-pub enum State<'a> {
+pub enum State {
+    Ready { pieces: usize },
     Missing,
     Failed,
-    Empty,
-    Ready(&'a Stored),
+}
+
+impl Default for Store {
+    fn default() -> Self {
+        Self { columns: FxHashMap::default(), now: 1, last_serial: 0 }
+    }
 }
 
 impl Store {
@@ -50,46 +55,48 @@ impl Store {
         self.columns = FxHashMap::default();
     }
 
-    /// `None` marks the column as one that cannot be made.
-    pub fn put(&mut self, scene: &Scene, request: Request, loaded: Option<Loaded>) {
-        let shelf = self.columns.entry(request.column).or_default();
-        let Some(Loaded { spans, goods }) = loaded else { return shelf.has_failed = true };
+    pub fn put(&mut self, scene: &Scene, request: Request, Loaded { spans, goods, .. }: Loaded) {
+        let (shelf, width) = (self.columns.entry(request.column).or_default(), scene.width(request.column.kind));
         shelf.spans = spans;
-        let width = scene.width(request.column.kind);
         for (y, goods) in request.layers.into_iter().zip(goods) {
+            shelf.cells.retain(|stored| stored.y != y || stored.goods.is_some());
             if shelf.may_fill(y, width) && shelf.cells.iter().all(|stored| stored.y != y) {
-                self.next_serial += 1;
-                shelf.cells.push(Stored {
-                    y,
-                    bytes: goods.bytes(),
-                    goods,
-                    serial: self.next_serial,
-                    wanted_at: self.now,
-                });
+                self.last_serial += 1;
+                let (bytes, serial) = (goods.bytes(), self.last_serial);
+                shelf.cells.push(Stored { y, goods: Some(goods), bytes, serial, wanted_at: self.now - 1 });
             }
         }
     }
 
-    /// Looks a cell up, and keeps it through the next [`Store::trim`].
-    pub fn want(&mut self, scene: &Scene, cell: Cell) -> State<'_> {
-        let Some(shelf) = self.columns.get_mut(&cell.column()) else {
-            return if scene.is_void(cell) { State::Empty } else { State::Missing };
-        };
+    /// A cell's state and, if that is known, its size. It is kept through the next [`Store::trim`].
+    pub fn want(&mut self, scene: &Scene, cell: Cell) -> (State, usize) {
+        let if_filled =
+            |may_fill: bool| if may_fill && !scene.is_void(cell) { State::Missing } else { State::Ready { pieces: 0 } };
+        let Some(shelf) = self.columns.get_mut(&cell.column()) else { return (if_filled(true), 0) };
         shelf.wanted_at = self.now;
-        if let Some(slot) = shelf.cells.iter().position(|stored| stored.y == cell.index.y) {
-            shelf.cells[slot].wanted_at = self.now;
-            State::Ready(&shelf.cells[slot])
-        } else if shelf.has_failed {
-            State::Failed
-        } else if shelf.may_fill(cell.index.y, scene.width(cell.kind)) && !scene.is_void(cell) {
-            State::Missing
-        } else {
-            State::Empty
-        }
+        let Some(stored) = shelf.cells.iter_mut().find(|stored| stored.y == cell.index.y) else {
+            let may_fill = shelf.may_fill(cell.index.y, scene.width(cell.kind));
+            return (if shelf.spans.is_none() { State::Failed } else { if_filled(may_fill) }, 0);
+        };
+        stored.wanted_at = self.now;
+        let state = match &stored.goods {
+            Some(Goods::Failed) => State::Failed,
+            Some(goods) => State::Ready { pieces: goods.count() },
+            None => State::Missing,
+        };
+        (state, stored.bytes)
     }
 
-    pub fn get(&self, cell: Cell) -> Option<&Stored> {
-        self.columns.get(&cell.column())?.cells.iter().find(|stored| stored.y == cell.index.y)
+    /// Drops a cell's goods, and remembers their size.
+    pub fn empty(&mut self, cell: Cell) {
+        let cells = self.columns.get_mut(&cell.column()).into_iter().flat_map(|shelf| &mut shelf.cells);
+        cells.filter(|stored| stored.y == cell.index.y).for_each(|stored| stored.goods = None);
+    }
+
+    /// A cell's goods, and their serial.
+    pub fn get(&self, cell: Cell) -> Option<(&Goods, u64)> {
+        let stored = self.columns.get(&cell.column())?.cells.iter().find(|stored| stored.y == cell.index.y)?;
+        Some((stored.goods.as_ref()?, stored.serial))
     }
 
     /// Drops all that this plan did not want, but for the most recent `spare_bytes`. Returns the bytes of that spare.
@@ -100,11 +107,10 @@ impl Store {
         spare.sort_unstable_by_key(|stored| std::cmp::Reverse(age(stored)));
         let (mut kept, mut oldest) = (0, (now, 0));
         for stored in spare {
-            let bytes = stored.bytes + BYTES_PER_CELL as usize;
-            if kept + bytes > spare_bytes {
+            if kept + stored.bytes + BYTES_PER_CELL > spare_bytes {
                 break;
             }
-            (kept, oldest) = (kept + bytes, age(stored));
+            (kept, oldest) = (kept + stored.bytes + BYTES_PER_CELL, age(stored));
         }
         self.columns.retain(|_, shelf| {
             shelf.cells.retain(|stored| age(stored) >= oldest);
@@ -118,6 +124,6 @@ impl Store {
 impl Shelf {
     fn may_fill(&self, y: i64, width: f64) -> bool {
         let heights = Span { low: y as f64 * width, high: (y + 1) as f64 * width }.padded(width / 8.0);
-        self.spans.iter().any(|span| !span.intersection(heights).is_empty())
+        self.spans.iter().flatten().any(|span| !span.intersection(heights).is_empty())
     }
 }

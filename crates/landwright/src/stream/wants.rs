@@ -45,8 +45,12 @@ pub fn find(scene: &Scene, viewers: &[Viewer], is_shown: impl Fn(&Cell) -> bool)
         let start = all.len();
         all.extend(wants.drain().map(|(_, want)| want));
         for want in all[start..].iter().filter(|_| level < top) {
-            enclosing(want.cell.index)
-                .for_each(|index| add(&mut wants, Want { cell: Cell::brood(level + 1, index), ..*want }));
+            // What is on show lacks a parent only when the view has grown, and must not wait long for it.
+            let is_orphan = is_shown(&want.cell) && !is_shown(&Cell::brood(level + 1, want.cell.index >> 1_i64));
+            let distance = if is_orphan { 0.0 } else { want.distance };
+            for index in enclosing(want.cell.index) {
+                add(&mut wants, Want { cell: Cell::brood(level + 1, index), distance, ..*want });
+            }
         }
     }
     all.sort_unstable_by_key(|want| want.rank(top));

@@ -13,20 +13,20 @@ pub struct Consumer {
     pub problems: Vec<Problem>,
     /// How many pieces it has been given.
     pub prepared: usize,
-    last_id: Option<PieceId>,
+    ids: BTreeSet<PieceId>,
 }
 
 impl Consumer {
     pub fn apply(&mut self, event: &Event) {
         match event {
             Event::Prepare(piece) => {
-                assert!(self.last_id.replace(piece.id) < Some(piece.id), "an id came twice");
+                assert!(self.ids.insert(piece.id), "an id came twice");
                 self.pieces.insert(piece.id, piece.content.clone());
                 self.unacknowledged.push(piece.id);
                 self.prepared += 1;
             }
             Event::Commit { show, hide } => {
-                assert_eq!(self.unacknowledged, [], "a commit came too soon");
+                assert!(self.unacknowledged.iter().all(|id| !show.contains(id)), "a commit came too soon");
                 assert!(hide.iter().all(|id| self.shown.remove(id)), "it hid what was not shown");
                 assert!(show.iter().all(|id| self.pieces.contains_key(id) && self.shown.insert(*id)));
             }

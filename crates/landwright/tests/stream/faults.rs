@@ -5,7 +5,7 @@ use landwright::field::{
     VolumeBlend, VolumeLayer,
 };
 use landwright::mesh::open_edges;
-use landwright::stream::{Event, Problem, Streamer, Viewer};
+use landwright::stream::{Content, Event, Problem, Streamer, Viewer};
 use landwright::{DVec2, DVec3, Rect, Setting};
 
 use crate::consumer::Consumer;
@@ -92,6 +92,56 @@ fn a_faulty_layer_is_an_error_and_leaves_coarser_ground_in_its_place() {
     }
 }
 
+/// Has no height at the origin, at any level.
+struct Pole;
+
+impl HeightLayer for Pole {
+    fn heights(&self, grid: &Grid) -> Heights {
+        Heights { metres: grid.map(|point| point.length().recip() as f32), coverage: None }
+    }
+}
+
+#[test]
+fn a_fault_at_every_level_leaves_only_a_small_gap_near_the_viewer() {
+    let mut world = hills(1000.0);
+    world.field_mut().push(Layer::heights(Pole, HeightBlend::Add));
+    let (streamer, consumer) = fresh(&world, &[viewer(0.0, 0.0, 0.0)]);
+    assert!(!consumer.problems.is_empty() && !streamer.status().is_covered);
+    let is_drawn = |x: f64| consumer.grounds().values().any(|ground| ground.cube().rect.holds(DVec2::new(x, 5.0)));
+    assert!(!is_drawn(5.0) && [-900.0, -300.0, -70.0, 70.0, 140.0, 600.0].into_iter().all(is_drawn));
+}
+
+#[test]
+fn colliders_do_not_wait_for_slow_uploads() {
+    let (mut streamer, mut consumer) = (Streamer::with_threads(hills(300.0), 0).unwrap(), Consumer::default());
+    for x in [0.0, 500.0] {
+        for _ in 0..3 {
+            streamer.update(&[viewer(x, 0.0, 0.0)]);
+            run_jobs(&streamer);
+            while let Some(event) = streamer.poll() {
+                consumer.apply(&event);
+                let is_collider = |id: &mut _| matches!(consumer.pieces[id], Content::Collider(_));
+                consumer.unacknowledged.extract_if(.., is_collider).for_each(|id| streamer.acknowledge(id));
+            }
+        }
+        assert!(streamer.has_collision(DVec3::X * x, 20.0) && consumer.grounds().is_empty());
+    }
+}
+
+#[test]
+fn one_job_a_frame_is_enough_for_a_viewer_that_never_stands_still() {
+    let (mut streamer, mut consumer) = (Streamer::with_threads(hills(100.0), 0).unwrap(), Consumer::default());
+    for frame in 0..120 {
+        streamer.update(&[viewer(0.01 * f64::from(frame), 0.0, 0.0)]);
+        streamer.jobs().take().into_iter().for_each(|job| job.run());
+        while let Some(event) = streamer.poll() {
+            consumer.apply(&event);
+            consumer.unacknowledged.drain(..).for_each(|id| streamer.acknowledge(id));
+        }
+    }
+    assert!(streamer.status().is_detailed);
+}
+
 #[test]
 fn absurd_heights_end_at_the_height_bounds() {
     let mut world = world("bounds = [80, 80, 120, 120]\nlayer = [{ kind = 'flat' }]");
@@ -106,11 +156,12 @@ fn ground_that_outgrows_the_budget_loses_detail_and_not_cover() {
         "lod.view_distance = 330\nbudget.megabytes = 60
         layer = [{ kind = 'flat' }, { kind = 'caverns', wavelength = 9, octaves = 1, threshold = 0, depth = 60 }]",
     );
-    let (mut streamer, mut consumer) = fresh(&sponge, &[viewer(0.0, 0.0, 0.0)]);
+    let (mut streamer, mut consumer) = (Streamer::with_threads(sponge, 12).unwrap(), Consumer::default());
+    consumer.settle(&mut streamer, &[viewer(0.0, 0.0, 0.0)]);
     assert_eq!(consumer.problems, [Problem::OverBudget]);
     consumer.settle(&mut streamer, &[viewer(100.0, 0.0, 0.0)]);
     assert!(streamer.status().is_covered && streamer.has_collision(DVec3::X * 100.0, 30.0));
-    assert!((40_000_000..=60_000_000).contains(&streamer.status().peak_bytes), "{:?}", streamer.status());
+    assert!((35_000_000..=60_000_000).contains(&streamer.status().peak_bytes), "{:?}", streamer.status());
 
     streamer.update(&[viewer(100.0, 0.0, 0.0)]);
     assert!(run_jobs(&streamer) == 0 && streamer.poll().is_none(), "it thrashes");
@@ -138,8 +189,9 @@ fn another_world_replaces_the_old_in_one_commit() {
         consumer.apply(&event);
         consumer.unacknowledged.clear();
         if matches!(event, Event::Commit { .. }) {
-            assert!(!consumer.colliders().is_empty() && consumer.grounds().len() > 50);
-            assert!(consumer.triangles().iter().flatten().all(|corner| (corner.y - 20.0).abs() < 0.01));
+            let triangles = consumer.triangles();
+            assert!(consumer.colliders().len() >= 4 && consumer.grounds().len() > 50);
+            assert!(triangles.iter().flatten().all(|corner| (corner.y - triangles[0][0].y).abs() < 0.01));
         }
     });
     assert!(consumer.grounds() == fresh(&flat(20.0), &viewers).1.grounds());

@@ -1,6 +1,6 @@
 //! Settings: their nesting, their cost and the advice on them.
 
-use landwright::stream::{Streamer, Viewer};
+use landwright::stream::{Event, Streamer, Viewer};
 use landwright::{CostModel, DVec3, Error, Example, Setting, Settings, World};
 use rayon::prelude::*;
 
@@ -129,13 +129,28 @@ fn the_number_of_levels_can_change_with_jobs_pending() {
     assert!(consumer.grounds() == fresh(&hills(1200.0), &viewers).1.grounds());
 }
 
+#[test]
+fn a_longer_view_keeps_the_detail_that_is_shown() {
+    let viewers = [viewer(0.0, 0.0, 0.0)];
+    let (mut streamer, mut consumer) = fresh(&hills(500.0), &viewers);
+    let finest = |consumer: &Consumer| consumer.grounds().keys().filter(|(level, _)| *level == 0).count();
+    let before = finest(&consumer);
+    streamer.set_settings(streamer.world().settings().with(Setting::ViewDistance, 8000.0)).unwrap();
+    streamer.settle(&viewers, |event| {
+        consumer.apply(&event);
+        consumer.unacknowledged.clear();
+        assert!(!matches!(event, Event::Commit { .. }) || finest(&consumer) == before);
+    });
+    assert!(before > 100 && consumer.grounds().keys().any(|(level, _)| *level == 6));
+}
+
 fn random_settings(random: &mut Random, usual: &Settings) -> Settings {
     let mut settings = usual
         .with(Setting::Budget, random.between(10.0, 60.0))
         .with(Setting::ViewDistance, random.between(50.0, 400.0));
     (settings.lod.morph, settings.clipmaps.enabled) = (random.one_in(2), random.one_in(8));
     for _ in 0..random.below(4) {
-        let setting = random.pick(&Setting::ALL[..Setting::ALL.len() - 1]);
+        let setting = random.pick(Setting::ALL);
         let wild = random.pick(&[
             0.0,
             -1.0,
@@ -150,7 +165,9 @@ fn random_settings(random: &mut Random, usual: &Settings) -> Settings {
             if random.one_in(2) { wild } else { settings.get(setting) * 10_f64.powf(random.between(-2.0, 2.0)) };
         settings = settings.with(setting, value);
     }
-    settings
+    // A test cannot afford a budget that is huge and valid.
+    let is_dear = (100.0..=*Setting::Budget.limits().end()).contains(&settings.budget_megabytes);
+    if is_dear { settings.with(Setting::Budget, 100.0) } else { settings }
 }
 
 #[test]

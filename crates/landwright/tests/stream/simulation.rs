@@ -235,16 +235,21 @@ impl Simulation {
     /// Ground may end only at the world's rim, and beside a coarsest cell of which nothing is shown.
     fn check_edges(&self) {
         let grounds = self.consumer.grounds();
-        assert!(
-            grounds.keys().all(|chunk| ancestors(*chunk).all(|above| !grounds.contains_key(&above))),
-            "levels overlap"
-        );
+        for &(level, chunk) in grounds.keys() {
+            assert!(ancestors((level, chunk)).all(|above| !grounds.contains_key(&above)), "levels overlap");
+            for corner in 0..8 {
+                let touching = [0, 1, 2].map(|axis| chunk[axis] + 2 * (corner >> axis & 1) - 1);
+                assert!(ancestors((level, touching)).skip(1).all(|above| !grounds.contains_key(&above)), "levels jump");
+            }
+        }
+        let widest = grounds.values().map(|ground| ground.cube().rect.size().x).fold(0.0, f64::max);
+        let can_be_root = |width: &&f64| (1..8).any(|up| (**width / widest / f64::from(1 << up) - 1.0).abs() < 1e-6);
         let roots_of = |width: &f64| {
             let roots =
                 grounds.values().map(|ground| ((ground.cube().corners()[0] + 1.0) / width).floor().as_i64vec3());
             (*width, roots.collect::<FxHashSet<_>>())
         };
-        let shown_roots: Vec<_> = self.root_widths.iter().map(roots_of).collect();
+        let shown_roots: Vec<_> = self.root_widths.iter().filter(can_be_root).map(roots_of).collect();
         for vertex in self.ledger.open.values().filter(|vertex| !self.is_on_rim(vertex.position, vertex.cell_size)) {
             let is_beside_gap = |(width, roots): &(f64, FxHashSet<_>)| {
                 let steps =

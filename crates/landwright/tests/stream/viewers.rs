@@ -122,8 +122,9 @@ fn work_that_is_no_longer_wanted_is_not_done() {
     let taken = streamer.jobs().take().unwrap();
     assert!(streamer.status().jobs > 200);
     streamer.update(&[]);
-    assert_eq!(run_jobs(&streamer), 1);
+    assert!(run_jobs(&streamer) < 8);
     taken.run();
+    run_jobs(&streamer);
     assert_eq!((streamer.status().jobs, streamer.status().bytes), (0, 0));
 }
 
