@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
-use landwright::{DVec3, Error, MAX_COORDINATE, Override, Rect, World};
+use landwright::{DVec2, DVec3, Error, MAX_COORDINATE, Override, Rect, World};
 
 use crate::{build, check, create, edit, fly, kit, map, path, probe, say, say_notes};
 
@@ -127,6 +127,11 @@ pub fn number_within(limits: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64
 pub fn point(text: &str) -> Result<DVec3, String> {
     let point = DVec3::from(numbers(text)?);
     within_world(&point.to_array()).map(|()| point)
+}
+
+pub fn place(text: &str) -> Result<DVec2, String> {
+    let place = numbers(text)?;
+    within_world(&place).map(|()| place.into())
 }
 
 fn within_world(coordinates: &[f64]) -> Result<(), String> {

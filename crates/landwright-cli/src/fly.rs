@@ -12,8 +12,8 @@ use landwright::{CostModel, DVec2, DVec3, Error, Override, Rect, World};
 use screen::Screen;
 use serde_json::json;
 
-use crate::arguments::{WorldArgument, number_within};
-use crate::{Failure, words};
+use crate::arguments::{WorldArgument, number_within, place};
+use crate::{Failure, say, words};
 
 const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
 /// Metres above the ground.
@@ -31,6 +31,9 @@ pub struct Fly {
     /// How long to fly once the first view is loaded
     #[arg(long, value_name = "S", default_value_t = 10.0, allow_hyphen_values = true, value_parser = number_within(0.0..=86_400.0))]
     seconds: f64,
+    /// Where to start [default: the middle of the world]
+    #[arg(long, value_name = "X,Z", allow_hyphen_values = true, value_parser = place)]
+    from: Option<DVec2>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -47,13 +50,13 @@ struct Flight {
 }
 
 pub fn run(
-    Fly { world, speed, seconds, json }: Fly,
+    Fly { world, speed, seconds, from, json }: Fly,
     overrides: &[Override],
     out: &mut impl Write,
 ) -> Result<(), Failure> {
     let world = world.open_with_ground(overrides)?;
     let estimate = CostModel::new(&world).check(world.settings()).map_err(Error::from)?;
-    let (course, start) = (Course::new(&world), Instant::now());
+    let (course, start) = (Course::new(&world, from), Instant::now());
     let mut flight = Flight {
         streamer: Streamer::with_threads(world, rayon::current_num_threads())?,
         screen: Screen::default(),
@@ -63,16 +66,18 @@ pub fn run(
         peak_bytes: 0,
     };
     let (mut cover, mut full_view) = (None, None);
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%").expect("the template is valid");
+    let progress = ProgressBar::new(1000).with_style(style).with_message("loading");
     while !flight.streamer.is_settled() {
         flight.frame(course.at(0.0));
         let status = flight.streamer.status();
+        progress.set_position((1000.0 * status.progress) as u64);
         cover = cover.or(status.is_covered.then(|| start.elapsed()));
         full_view = full_view.or(status.is_detailed.then(|| start.elapsed()));
     }
     let (loaded, triangles) = (start.elapsed(), flight.screen.triangles());
 
-    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} s").expect("the template is valid");
-    let progress = ProgressBar::new(seconds as u64).with_style(style);
+    progress.set_message("flying");
     let (mut frames, mut holes, mut over_ground, mut over_finest) = (0, 0, 0_u32, 0_u32);
     loop {
         let flown = (flight.next_frame - start).saturating_sub(loaded).as_secs_f64().min(seconds);
@@ -82,10 +87,14 @@ pub fn run(
             (over_ground, over_finest) = (over_ground + 1, over_finest + u32::from(level == 0));
         }
         frames += 1;
-        progress.set_position(flown as u64);
+        progress.set_position((1000.0 * flown / seconds) as u64);
         if flown >= seconds {
             break progress.finish_and_clear();
         }
+    }
+
+    if flight.screen.probes == 0 {
+        say("warning: no probe fell on ground, so holes were not tested; `--from` starts elsewhere");
     }
 
     flight.update_times.sort();
@@ -98,6 +107,7 @@ pub fn run(
     if json {
         let report = json!({
             "holes": holes,
+            "probes": flight.screen.probes,
             "cover_ms": cover,
             "full_view_ms": full_view,
             "loaded_ms": ms(loaded),
@@ -119,7 +129,7 @@ pub fn run(
     writeln!(out, "first view     coarse {cover}, fully detailed {full_view}, with props in {:.0} ms", ms(loaded))?;
     writeln!(out, "triangles      {}", words::count(triangles as f64))?;
     writeln!(out, "flight         {} at {speed} m/s, {frames} frames", words::length(speed * seconds))?;
-    writeln!(out, "holes          {holes}")?;
+    writeln!(out, "holes          {holes} in {} probes", flight.screen.probes)?;
     writeln!(out, "finest level   under the viewer in {:.1}% of frames", 100.0 * finest_share)?;
     writeln!(out, "update         {} ms at the 99th percentile, {} ms at most", update_ms(0.99), update_ms(1.0))?;
     Ok(writeln!(out, "peak memory    {peak}; the streamer held {streamed}, estimated at {estimate}")?)
@@ -147,18 +157,22 @@ impl Flight {
     }
 }
 
-/// A straight line from the world's middle, which turns back at its sides like a ball.
-struct Course(Rect);
+/// A straight line, which turns back like a ball at the sides of an area.
+struct Course {
+    area: Rect,
+    start: DVec2,
+}
 
 impl Course {
-    fn new(world: &World) -> Self {
+    fn new(world: &World, start: Option<DVec2>) -> Self {
         let extent = world.field().extent();
-        let area = if extent.is_finite() { extent } else { Rect::around(DVec2::ZERO, landwright::MAX_COORDINATE) };
-        Self(area.padded(-0.1 * area.size().min_element()))
+        let whole = if extent.is_finite() { extent } else { Rect::around(DVec2::ZERO, landwright::MAX_COORDINATE) };
+        let start = start.unwrap_or(whole.min.midpoint(whole.max));
+        Self { area: whole.padded(-0.1 * whole.size().min_element()).union(Rect::around(start, 1e-3)), start }
     }
 
     fn at(&self, metres: f64) -> DVec2 {
-        let size = self.0.size().max(DVec2::splat(1e-3));
-        self.0.max - ((size / 2.0 + HEADING * metres).rem_euclid(2.0 * size) - size).abs()
+        let (size, along) = (self.area.size(), self.start - self.area.min + HEADING * metres);
+        self.area.max - (along.rem_euclid(2.0 * size) - size).abs()
     }
 }

@@ -28,7 +28,12 @@ impl View {
         let refused =
             |cause| Error::Refused { subject: format!("viewer {},{},{}", viewer.x, viewer.y, viewer.z), cause };
         if let Some(problem) = problem {
-            return Err(refused(problem.to_string()));
+            return Err(refused(match problem {
+                Problem::OverBudget => {
+                    "its view needs more memory than `budget.megabytes` allows, so nothing was written".into()
+                }
+                other => other.to_string(),
+            }));
         }
 
         let reach = streamer.ranges().view;
@@ -46,8 +51,9 @@ impl View {
             }
         }
         if view.grounds.is_empty() || view.area.is_empty() {
+            let subject = if area.is_finite() { "no ground of the region" } else { "no ground" };
             return Err(refused(format!(
-                "no ground lies within its view distance of {reach} m, so nothing was written"
+                "{subject} lies within its view distance of {reach} m, so nothing was written"
             )));
         }
         // Pieces come in whatever order the threads finish them.

@@ -45,6 +45,8 @@ pub struct Settings {
     pub clipmaps: Clipmaps,
     /// The most memory that streaming and those images may take, in millions of bytes.
     pub budget_megabytes: f64,
+    /// A bit for each [`Setting`] that the user has given.
+    stated: u32,
 }
 
 /// The walker that decides what is walkable. Lengths are metres.
@@ -147,13 +149,33 @@ impl Settings {
             },
             clipmaps: Clipmaps { enabled: false, macro_colour: clipmap(0.5), detail: clipmap(0.004) },
             budget_megabytes: 2000.0,
+            stated: 0,
         }
+    }
+
+    /// The same with one setting changed, just as if `world.toml` had that value: defaults that
+    /// follow a resolution go on doing so. Nothing is checked until the settings are used.
+    #[must_use]
+    pub fn with(&self, setting: Setting, value: f64) -> Self {
+        let mut changed = Self { stated: self.stated | 1 << setting as u32, ..self.clone() };
+        changed.set(setting, value);
+        if matches!(setting, Setting::HeightResolution | Setting::SurfaceResolution) {
+            let before = Self::defaults(self.height_resolution, self.surface_resolution);
+            let follows =
+                |own: Setting| own != setting && self.stated >> own as u32 & 1 == 0 && self.get(own) == before.get(own);
+            if follows(Setting::SurfaceResolution) && self.surface_resolution == self.height_resolution {
+                changed.surface_resolution = value;
+            }
+            let after = Self::defaults(changed.height_resolution, changed.surface_resolution);
+            Setting::ALL.iter().filter(|own| follows(**own)).for_each(|own| changed.set(*own, after.get(*own)));
+        }
+        changed
     }
 
     /// Whether both give the same meshes, colliders and props.
     pub(crate) fn has_same_ground(&self, other: &Self) -> bool {
-        let Self { lod, detail, clipmaps, budget_megabytes, .. } = *other;
-        Self { lod, detail, clipmaps, budget_megabytes, ..self.clone() } == *other
+        let Self { lod, detail, clipmaps, budget_megabytes, stated, .. } = *other;
+        Self { lod, detail, clipmaps, budget_megabytes, stated, ..self.clone() } == *other
     }
 }
 

@@ -76,13 +76,15 @@ pub struct Streamer {
 }
 
 /// What a [`Streamer`] holds and has left to do.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Status {
-    /// Whether the ground that is shown reaches as far as the viewers see, however coarsely.
+    /// Whether the ground that is shown reaches as far as the viewers now see, however coarsely.
     pub is_covered: bool,
-    /// Whether it also has all the detail that is due.
+    /// Whether it also had all the detail that was due, as of the last commit.
     pub is_detailed: bool,
+    /// How much of that detail it had, from 0 to 1. It is 0 until the ground is covered.
+    pub progress: f32,
     /// Jobs that wait or run.
     pub jobs: usize,
     /// The memory of its meshes, colliders and props.
@@ -143,7 +145,7 @@ impl Streamer {
         Ok(())
     }
 
-    /// Streams another world from the next update on. The old ground stays until the new one's coarsest
+    /// Streams another world, with its own settings, from the next update on. The old ground stays until the new one's coarsest
     /// level can take its place in one commit, and the old colliders likewise.
     pub fn set_world(&mut self, world: World) -> Result<(), Error> {
         self.scene = Arc::new(Scene::new(world, self.scene.generation + 1)?);
@@ -195,18 +197,20 @@ impl Streamer {
         self.problems.is_empty() && self.handovers.iter().all(Handover::is_idle) && self.jobs.is_idle(&self.scene)
     }
 
-    /// Whether the colliders that are shown include all ground within `radius` of a point. Hold a
-    /// body still after a teleport until they do.
+    /// Whether the colliders that are shown include all ground within `radius` of a point, which is a
+    /// body's size or so. Hold a body still after a teleport until they do.
     pub fn has_collision(&self, point: DVec3, radius: f64) -> bool {
         self.handovers[Lane::Physics as usize].cover().is_some_and(|cover| cover.includes(point, radius))
     }
 
-    /// What it holds and has left to do. The ground's state is as of the last commit.
+    /// What it holds and has left to do.
     pub fn status(&self) -> Status {
-        let cover = self.handovers[Lane::Drawing as usize].cover();
+        let cover =
+            self.handovers[Lane::Drawing as usize].cover().filter(|cover| cover.suffices(&self.scene, &self.viewers));
         Status {
-            is_covered: cover.is_some_and(|cover| cover.is_whole),
-            is_detailed: cover.is_some_and(|cover| cover.is_detailed),
+            is_covered: cover.is_some(),
+            is_detailed: cover.is_some_and(|cover| cover.shown_broods == cover.due_broods),
+            progress: cover.map_or(0.0, |cover| (cover.shown_broods + 1) as f32 / (cover.due_broods + 1) as f32),
             ..self.jobs.status()
         }
     }

@@ -20,6 +20,8 @@ pub struct Screen {
     shown: HashMap<(u32, I64Vec2), Vec<PieceId>>,
     mesh: LodMesh,
     pub prepared: u64,
+    /// How many places with ground have been tested for holes.
+    pub probes: usize,
 }
 
 impl Screen {
@@ -63,7 +65,9 @@ impl Screen {
             DVec2::new(viewer.x, viewer.z)
                 + DVec2::from_angle(turn * std::f64::consts::TAU) * reach * 512_f64.powf(-far)
         });
-        places.filter(|at| is_inland(streamer, viewer, *at) && self.level_at(streamer, *at).is_none()).count()
+        let places: Vec<_> = places.filter(|at| is_inland(streamer, viewer, *at)).collect();
+        self.probes += places.len();
+        places.into_iter().filter(|at| self.level_at(streamer, *at).is_none()).count()
     }
 
     /// The level of the topmost ground under the viewer, or the coarsest if that is missing. `None` over a void.

@@ -13,6 +13,8 @@ pub struct Refusal {
     pub cause: String,
     /// The settings that are involved.
     pub advice: Vec<Advice>,
+    /// If none of them alone can help, as when two limits are broken, some changes that pass together.
+    pub together: Vec<(Setting, f64)>,
 }
 
 /// One setting's part in a [`Refusal`].
@@ -35,6 +37,21 @@ enum Excess {
     MacroLayers(Cost),
     DetailLayers(Cost),
     Memory(Cost),
+}
+
+impl Excess {
+    /// Its place in the order in which limits are tested.
+    fn stage(self) -> usize {
+        let after_limits = match self {
+            Self::Limit(setting) => return setting as usize,
+            Self::Bounds => 0,
+            Self::DetailTexture(_) => 1,
+            Self::MacroLayers(_) => 2,
+            Self::DetailLayers(_) => 3,
+            Self::Memory(_) => 4,
+        };
+        Setting::ALL.len() + after_limits
+    }
 }
 
 impl CostModel {
@@ -87,10 +104,39 @@ impl CostModel {
     }
 
     fn refusal(&self, settings: &Settings, excess: Excess) -> Refusal {
+        let (cause, involved) = self.explain(settings, excess);
+        let advise =
+            |setting| Advice { setting, value: settings.get(setting), nearest: self.nearest(settings, setting) };
+        let advice: Vec<_> = involved.into_iter().map(advise).collect();
+        let is_stuck = advice.iter().all(|advice| advice.nearest.is_none());
+        Refusal {
+            cause,
+            advice,
+            together: is_stuck.then(|| self.repair(settings.clone())).flatten().unwrap_or_default(),
+        }
+    }
+
+    /// Mends one limit after another, each with the first setting that can.
+    fn repair(&self, mut settings: Settings) -> Option<Vec<(Setting, f64)>> {
+        let mut changes = Vec::new();
+        while let Err(excess) = self.judge(&settings) {
+            let gets_further =
+                |changed: &Settings| self.judge(changed).err().is_none_or(|next| next.stage() > excess.stage());
+            let mend = |setting| Some((setting, self.nearest_where(&settings, setting, gets_further)?));
+            let (setting, value) = self.explain(&settings, excess).1.into_iter().find_map(mend)?;
+            settings = settings.with(setting, value);
+            changes.retain(|(earlier, _)| *earlier != setting);
+            changes.push((setting, value));
+        }
+        Some(changes)
+    }
+
+    /// What is wrong, and the settings that have a part in it.
+    fn explain(&self, settings: &Settings, excess: Excess) -> (String, Vec<Setting>) {
         use Setting::*;
         let layers =
             |name, layers| format!("the {name} clipmap would have {layers} layers, and may have {MAX_CLIPMAP_LAYERS}");
-        let (cause, involved) = match excess {
+        match excess {
             Excess::Limit(setting) => {
                 let (low, high) = self.limits(setting).into_inner();
                 (format!("`{setting}` must be a number from {low} to {high}"), vec![setting])
@@ -114,21 +160,22 @@ impl CostModel {
                 let [needed, budget] = [cost.total_bytes(), 1e6 * settings.budget_megabytes].map(words::bytes);
                 let usual = [HeightResolution, FirstDistance, ViewDistance, Budget];
                 let helps = |setting: &Setting| usual.contains(setting) || self.nearest(settings, *setting).is_some();
-                let cause = format!("streaming would take about {needed}, and the budget is {budget}");
+                let cause = format!("streaming would take about {needed}, which is over the budget of {budget}");
                 (cause, Setting::ALL.iter().copied().filter(helps).collect())
             }
-        };
-        let advise =
-            |setting| Advice { setting, value: settings.get(setting), nearest: self.nearest(settings, setting) };
-        Refusal { cause, advice: involved.into_iter().map(advise).collect() }
+        }
     }
 
     fn nearest(&self, settings: &Settings, setting: Setting) -> Option<f64> {
+        self.nearest_where(settings, setting, |changed| self.judge(changed).is_ok())
+    }
+
+    fn nearest_where(&self, settings: &Settings, setting: Setting, is_good: impl Fn(&Settings) -> bool) -> Option<f64> {
         let (mut values, (low, high)) = (self.round_values(setting), self.limits(setting).into_inner());
         // This also takes NaN to a number.
         let present = settings.get(setting).max(low).min(high);
         values.sort_by(|a, b| (a - present).abs().total_cmp(&(b - present).abs()));
-        values.into_iter().find(|value| self.judge(&settings.with(setting, *value)).is_ok())
+        values.into_iter().find(|value| is_good(&settings.with(setting, *value)))
     }
 
     /// A setting's limits, and the numbers of two digits between them, in order.
@@ -152,6 +199,12 @@ impl fmt::Display for Refusal {
         self.advice.iter().try_for_each(|Advice { setting, value, nearest }| match nearest {
             Some(nearest) => write!(out, "\n    {setting} is {value}; the nearest value that fits is {nearest}"),
             None => write!(out, "\n    {setting} is {value}; no value of it alone fits"),
-        })
+        })?;
+        let together: Vec<_> = self.together.iter().map(|(setting, value)| format!("{setting}={value}")).collect();
+        if together.is_empty() {
+            Ok(())
+        } else {
+            write!(out, "\n    another limit is broken too; these fit together: {}", together.join(" "))
+        }
     }
 }

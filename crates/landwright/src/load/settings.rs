@@ -16,10 +16,11 @@ const FLAGS: [(&str, Flag); 3] = [
 ];
 
 pub fn read(root: &Table) -> Result<Settings, Error> {
-    let height = number(root, Setting::HeightResolution)?.unwrap_or(1.0);
-    let mut settings = Settings::defaults(height, number(root, Setting::SurfaceResolution)?.unwrap_or(height));
+    let mut settings = Settings::defaults(1.0, 1.0);
     for setting in Setting::ALL.iter().copied() {
-        settings = number(root, setting)?.map_or(settings.clone(), |value| settings.with(setting, value));
+        if let Some(value) = number(root, setting)? {
+            settings = settings.with(setting, value);
+        }
     }
     for (key, flag) in FLAGS {
         let (table, key) = holder(root, key)?;
@@ -31,18 +32,16 @@ pub fn read(root: &Table) -> Result<Settings, Error> {
 
     let (agent, usual) = (root.section("agent", &["slope", "step", "radius", "height"])?, settings.agent);
     let placements = [("smooth", Placement::Smooth), ("cubic", Placement::Cubic)];
-    Ok(Settings {
-        seed: root.whole("seed", 0..=u64::MAX)?.unwrap_or(settings.seed),
-        placement: root.choice("placement", &placements)?.unwrap_or(settings.placement),
-        water_level: root.section("water", &["level"])?.number("level", HEIGHTS)?,
-        agent: Agent {
-            slope: agent.number("slope", 0.0..=90.0)?.unwrap_or(usual.slope),
-            step: agent.number("step", 0.0..=100.0)?.unwrap_or(usual.step),
-            radius: agent.number("radius", 0.0..=(32.0 * height).max(0.5))?.unwrap_or(usual.radius),
-            height: agent.number("height", 0.01..=1000.0)?.unwrap_or(usual.height),
-        },
-        ..settings
-    })
+    settings.seed = root.whole("seed", 0..=u64::MAX)?.unwrap_or(settings.seed);
+    settings.placement = root.choice("placement", &placements)?.unwrap_or(settings.placement);
+    settings.water_level = root.section("water", &["level"])?.number("level", HEIGHTS)?;
+    settings.agent = Agent {
+        slope: agent.number("slope", 0.0..=90.0)?.unwrap_or(usual.slope),
+        step: agent.number("step", 0.0..=100.0)?.unwrap_or(usual.step),
+        radius: agent.number("radius", 0.0..=(32.0 * settings.height_resolution).max(0.5))?.unwrap_or(usual.radius),
+        height: agent.number("height", 0.01..=1000.0)?.unwrap_or(usual.height),
+    };
+    Ok(settings)
 }
 
 fn number(root: &Table, setting: Setting) -> Result<Option<f64>, Error> {

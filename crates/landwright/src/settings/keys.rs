@@ -43,12 +43,8 @@ macro_rules! settings {
                 match setting { $(Setting::$name => self.$($field).+.into(),)* }
             }
 
-            /// The same with one setting changed. Nothing is checked until the settings are used.
-            #[must_use]
-            pub fn with(&self, setting: Setting, value: f64) -> Self {
-                let mut changed = self.clone();
-                match setting { $(Setting::$name => changed.$($field).+ = value as _,)* }
-                changed
+            pub(super) fn set(&mut self, setting: Setting, value: f64) {
+                match setting { $(Setting::$name => self.$($field).+ = value as _,)* }
             }
         }
     };

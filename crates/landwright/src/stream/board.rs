@@ -114,7 +114,7 @@ impl Board {
             let room =
                 self.swaps.each_ref().map(|swap| most.saturating_sub(swap.as_ref().map_or(0, |swap| swap.show.len())));
             let (scene, viewers, finished) =
-                (self.scene.clone(), self.viewers.clone(), std::mem::take(&mut self.finished));
+                (self.scene.clone(), self.viewers[..].into(), std::mem::take(&mut self.finished));
             (self.needs_plan, self.shelving_bytes) = (false, std::mem::take(&mut self.finished_bytes));
             (self.loads_owed, self.shelving_jobs) = (self.planned_cells.div_ceil(CELLS_PER_LOAD), finished.len());
             let brief = Brief { scene, viewers, finished, room, _spent: self.spent.drain(..).collect() };

@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::Viewer;
 use super::scene::{Cell, Kind, Lane, Scene};
+use crate::settings::MARGIN_WIDTHS;
 
 /// What a plan makes of a cell that is due.
 #[derive(Clone, Copy, PartialEq)]
@@ -23,54 +24,79 @@ pub enum Fate {
 
 pub struct Cover {
     scene: Arc<Scene>,
+    viewers: Arc<[Viewer]>,
     lane: Lane,
-    kind: Kind,
+    pub kind: Kind,
     /// The cells of that kind that are not awaited.
     cells: FxHashMap<I64Vec3, Fate>,
     /// Whether all of that kind that are due are shown.
-    pub is_whole: bool,
-    /// Whether all broods that are due are shown.
-    pub is_detailed: bool,
+    is_whole: bool,
+    /// Whether it shows every one that the cover before it did.
+    pub only_adds: bool,
+    pub due_broods: usize,
+    pub shown_broods: usize,
 }
 
 impl Cover {
-    pub fn new(scene: Arc<Scene>, lane: Lane) -> Self {
-        Self {
-            kind: scene.cover_kind(lane),
-            scene,
-            lane,
-            cells: FxHashMap::default(),
-            is_whole: true,
-            is_detailed: true,
-        }
+    pub fn new(scene: Arc<Scene>, viewers: Arc<[Viewer]>, lane: Lane) -> Self {
+        let (kind, cells) = (scene.cover_kind(lane), FxHashMap::default());
+        Self { scene, viewers, lane, kind, cells, is_whole: true, only_adds: false, due_broods: 0, shown_broods: 0 }
     }
 
     pub fn note(&mut self, cell: Cell, fate: Fate) {
         self.is_whole &= cell.kind != self.kind || fate == Fate::Shown;
-        self.is_detailed &= !matches!(cell.kind, Kind::Brood(_)) || fate == Fate::Shown;
+        if let Kind::Brood(_) = cell.kind {
+            self.due_broods += 1;
+            self.shown_broods += usize::from(fate == Fate::Shown);
+        }
         if cell.kind == self.kind && fate != Fate::Awaited {
             self.cells.insert(cell.index, fate);
         }
     }
 
+    pub fn shown(&self) -> impl Iterator<Item = Cell> {
+        let shown = self.cells.iter().filter(|(_, fate)| **fate == Fate::Shown);
+        shown.map(|(index, _)| Cell { kind: self.kind, index: *index })
+    }
+
     /// Whether it shows every cell whose triangles can come within `radius` of a point.
     pub fn includes(&self, point: DVec3, radius: f64) -> bool {
-        let reach = radius.max(0.0) + self.scene.world.overhang_of_chunks(Rect::around(point.xz(), radius.max(0.0)));
-        point.is_finite() && self.scene.cells_near(self.kind, point, reach).all(|(cell, _)| self.shows(cell.index))
+        let reach = || radius + self.scene.world.overhang_of_chunks(Rect::around(point.xz(), radius));
+        point.is_finite() && radius >= 0.0 && self.all_within(point, reach(), |cell| self.shows(cell.index))
+    }
+
+    /// Whether it shows the ground of `now` as far as the viewers need it.
+    pub fn suffices(&self, now: &Arc<Scene>, viewers: &[Viewer]) -> bool {
+        self.scene.generation == now.generation && self.all_needed(now, viewers, |cell| self.shows(cell.index))
     }
 
     /// Whether it has all of `present` that the viewers need under the settings of `now`.
-    pub fn keeps(&self, present: &Self, now: &Scene, viewers: &[Viewer]) -> bool {
-        let reaches = viewers.iter().map(|viewer| match self.lane {
-            Lane::Physics => (viewer.position, viewer.collision(&now.ranges), self.scene.ranges.first),
-            Lane::Drawing => (viewer.position, viewer.view(&now.ranges), self.scene.ranges.view),
-        });
-        reaches.filter(|(_, reach, _)| *reach > 0.0).all(|(position, reach, planned_for)| {
-            let mut cells = self.scene.cells_near(self.kind, position, reach);
-            // A plan for far shorter distances has too many cells to search.
-            reach <= 2.0 * planned_for
-                && cells.all(|(cell, _)| self.cells.contains_key(&cell.index) || !present.overlaps(&self.scene, cell))
+    pub fn keeps(&self, present: &Self, now: &Arc<Scene>, viewers: &[Viewer]) -> bool {
+        let is_kept = |cell: Cell| self.cells.contains_key(&cell.index) || !present.overlaps(&self.scene, cell);
+        self.only_adds || self.all_needed(now, viewers, is_kept)
+    }
+
+    /// Tests the cells that the viewers need. Those that it shows must pass, and may be skipped.
+    fn all_needed(&self, now: &Arc<Scene>, viewers: &[Viewer], test: impl Fn(Cell) -> bool) -> bool {
+        let reach_of = |viewer: &Viewer| match self.lane {
+            Lane::Physics => viewer.collision(&now.ranges),
+            Lane::Drawing => viewer.view(&now.ranges),
+        };
+        // A whole cover serves a viewer anywhere within the margin of where it was.
+        let planned = if self.is_whole && Arc::ptr_eq(now, &self.scene) { &self.viewers[..] } else { &[] };
+        let margin = MARGIN_WIDTHS * self.scene.width(self.kind);
+        viewers.iter().enumerate().all(|(index, viewer)| {
+            let reach = reach_of(viewer);
+            let serves = |then: &Viewer| reach_of(then) == reach && then.position.distance(viewer.position) < margin;
+            reach == 0.0 || planned.get(index).is_some_and(serves) || self.all_within(viewer.position, reach, &test)
         })
+    }
+
+    /// False for a reach far beyond any that it was planned for, which has too many cells to search.
+    fn all_within(&self, point: DVec3, reach: f64, test: impl Fn(Cell) -> bool) -> bool {
+        let longest = if self.lane == Lane::Physics { self.scene.ranges.first } else { self.scene.ranges.view };
+        reach <= 2.0 * longest + self.scene.width(self.kind)
+            && self.scene.cells_near(self.kind, point, reach).all(|(cell, _)| test(cell))
     }
 
     fn shows(&self, index: I64Vec3) -> bool {

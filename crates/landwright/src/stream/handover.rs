@@ -1,6 +1,7 @@
 //! The consumer's side: prepare, commit, drop.
 
 use std::collections::{BTreeSet, VecDeque};
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
@@ -63,19 +64,20 @@ impl Swap {
         }
         first.show.retain(|piece| !never_shown.contains(&piece.id));
         first.show.append(&mut self.show);
+        self.cover.only_adds &= first.cover.only_adds;
         first.cover = self.cover;
     }
 }
 
 impl Handover {
     /// Whether it is time for the next swap.
-    pub fn can_take(&mut self, scene: &Scene, viewers: &[Viewer]) -> bool {
+    pub fn can_take(&mut self, scene: &Arc<Scene>, viewers: &[Viewer]) -> bool {
         let both = self.open.as_ref().zip(self.committed.as_ref());
         self.is_held = both.is_some_and(|(swap, present)| !swap.cover.keeps(&present.cover, scene, viewers));
         self.open.is_none() || self.is_held
     }
 
-    pub fn take(&mut self, mut next: Swap, scene: &Scene, viewers: &[Viewer]) {
+    pub fn take(&mut self, mut next: Swap, scene: &Arc<Scene>, viewers: &[Viewer]) {
         for id in next.hide.extract_if(.., |id| self.offered.remove(id)) {
             self.unacknowledged.remove(&id);
             self.drops.push_back(id);

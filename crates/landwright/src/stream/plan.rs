@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::cover::Cover;
 use super::handover::Swap;
 use super::load::{Loaded, Request};
 use super::scene::{Lane, Scene};
@@ -32,7 +33,7 @@ pub struct Finished {
 /// What a step starts from.
 pub struct Brief {
     pub scene: Arc<Scene>,
-    pub viewers: Vec<Viewer>,
+    pub viewers: Arc<[Viewer]>,
     pub finished: Vec<Finished>,
     /// By lane, about how many more pieces may be added to the swap that is waiting.
     pub room: [usize; 2],
@@ -62,11 +63,9 @@ impl Planner {
         let stock = self.take_stock(&scene, &wants, &mut plan);
         for (lane, stage) in Lane::ALL.into_iter().zip(&mut self.stages) {
             let due = wants.iter().zip(&stock).filter(|(want, _)| want.is_due && want.cell.kind.lane() == lane);
-            let Some(cast) =
-                stage.cast(&scene, lane, due.map(|(want, stock)| (want.cell, *stock)), room[lane as usize])
-            else {
-                continue;
-            };
+            let (due, cover) =
+                (due.map(|(want, stock)| (want.cell, *stock)), Cover::new(scene.clone(), viewers.clone(), lane));
+            let Some(cast) = stage.cast(&scene, cover, due, room[lane as usize]) else { continue };
             plan.lacked_room |= cast.lacked_room;
             plan.swaps[lane as usize] = Some(stage.change_to(cast, &scene, &self.store, &mut self.last_id));
         }

@@ -4,14 +4,12 @@
 //! place if it is due and ready, and if the parent's neighbours are there too. A parent stays
 //! loaded while its brood is wanted, so going back to it never has to wait.
 
-use std::sync::Arc;
-
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::cover::{Cover, Fate};
 use super::display::Display;
 use super::handover::Swap;
-use super::scene::{Cell, Kind, Lane, Scene, enclosing};
+use super::scene::{Cell, Kind, Scene, enclosing};
 use super::store::Store;
 
 /// What the store has of a wanted cell.
@@ -28,6 +26,8 @@ pub enum Stock {
 pub struct Stage {
     /// With or without goods. A brood's chunks may be hidden by their own broods.
     shown: FxHashSet<Cell>,
+    /// Those of them that make its cover.
+    cover: Vec<Cell>,
     top_level: u32,
     display: Display,
 }
@@ -54,13 +54,13 @@ impl Stage {
     /// `due` is in order of urgency. `None` if it is better to stay as it is for now.
     pub fn cast(
         &self,
-        scene: &Arc<Scene>,
-        lane: Lane,
+        scene: &Scene,
+        cover: Cover,
         due: impl Iterator<Item = (Cell, Stock)>,
         mut room: usize,
     ) -> Option<Cast> {
         let shown = FxHashSet::with_capacity_and_hasher(self.shown.len(), FxBuildHasher);
-        let mut cast = Cast { shown, filled: Vec::new(), cover: Cover::new(scene.clone(), lane), lacked_room: false };
+        let mut cast = Cast { shown, filled: Vec::new(), cover, lacked_room: false };
         let (mut gaps, mut awaits_new_level, mut loses_detail) = (FxHashSet::default(), false, false);
         for (cell, stock) in due {
             let is_new_level =
@@ -103,9 +103,11 @@ impl Stage {
         (!(awaits_new_level && loses_detail)).then_some(cast)
     }
 
-    pub fn change_to(&mut self, cast: Cast, scene: &Scene, store: &Store, last_id: &mut u64) -> Swap {
+    pub fn change_to(&mut self, mut cast: Cast, scene: &Scene, store: &Store, last_id: &mut u64) -> Swap {
         let (show, hide) = self.display.change_to(scene, store, &cast.filled, &cast.shown, last_id);
-        (self.shown, self.top_level) = (cast.shown, scene.top_level());
+        let stays = |cell: &Cell| cell.kind == cast.cover.kind && self.shows(cell) && cast.shown.contains(cell);
+        cast.cover.only_adds = self.cover.iter().all(stays);
+        (self.shown, self.cover, self.top_level) = (cast.shown, cast.cover.shown().collect(), scene.top_level());
         Swap { show, hide, cover: cast.cover }
     }
 }

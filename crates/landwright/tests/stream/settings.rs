@@ -49,6 +49,16 @@ fn any_resolution_alone_fits_the_budget() {
 }
 
 #[test]
+fn changing_a_resolution_moves_the_defaults_that_follow_it_and_no_others() {
+    for stated in ["", "resolution.surface = 1", "lod.first_distance = 160\ndetail.distance = 200"] {
+        let changed = world(stated).settings().with(Setting::HeightResolution, 0.05);
+        assert_eq!(changed, *world(&format!("resolution.height = 0.05\n{stated}")).settings());
+        assert_eq!(changed.lod.first_distance, if stated.starts_with("lod") { 160.0 } else { 8.0 });
+        assert_eq!(changed.detail.distance, if stated.is_empty() { 50.0 } else { 200.0 });
+    }
+}
+
+#[test]
 fn distances_nest_by_one_rule_and_the_users_numbers_are_kept() {
     let edits = [
         (Setting::FirstDistance, 100.0),
@@ -179,7 +189,10 @@ fn random_settings_are_refused_with_advice_that_passes_or_run_within_their_budge
         let mut streamer = Streamer::with_threads(world.clone(), 0).unwrap();
         if let Err(error) = streamer.set_settings(settings.clone()) {
             let Error::Settings(refusal) = error else { panic!("{error}") };
-            assert!(!refusal.advice.is_empty());
+            let repaired =
+                refusal.together.iter().fold(settings.clone(), |all, (setting, value)| all.with(*setting, *value));
+            let is_stuck = refusal.advice.iter().all(|advice| advice.nearest.is_none());
+            assert!(!is_stuck || model.check(&repaired).is_ok(), "seed {seed}: {refusal}");
             for (setting, value) in refusal.advice.iter().filter_map(|advice| Some((advice.setting, advice.nearest?))) {
                 streamer.set_settings(settings.with(setting, value)).unwrap();
             }

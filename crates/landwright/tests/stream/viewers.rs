@@ -30,7 +30,12 @@ fn queries_answer_in_the_frame_of_a_teleport() {
     let (mut streamer, _) = fresh(&hills(100.0), &[viewer(0.0, 0.0, 0.0)]);
     streamer.update(&[viewer(10_000.0, 0.0, 0.0)]);
     assert!(!streamer.has_collision(DVec3::X * 10_000.0, 1.0));
+    assert!(!streamer.status().is_covered && streamer.status().progress == 0.0);
     assert!(streamer.world().height(10_000.0, 0.0).is_some());
+    assert!(streamer.has_collision(DVec3::ZERO, 1.0));
+    assert!(
+        [1e9, f64::INFINITY, f64::NAN, -1.0].into_iter().all(|radius| !streamer.has_collision(DVec3::ZERO, radius))
+    );
 }
 
 #[test]
