@@ -8,6 +8,7 @@ mod cases;
 mod ours;
 mod peers;
 mod scene;
+mod sculpting;
 
 use std::error::Error;
 use std::io::{BufRead, BufReader, Write};
@@ -74,6 +75,9 @@ fn compare(filter: &str, peer_programs: &[String]) -> Result<(), Box<dyn Error>>
     for (name, mut job) in calls::all().into_iter().filter(|(name, _)| name.contains(filter)) {
         let Timing { seconds, output } = least((0..ROUNDS / 3).map(|_| round(&mut job)).collect());
         println!("| {name} | {} | {output} |", duration(seconds / output as f64));
+    }
+    if "sculpting".contains(filter) {
+        sculpting::print()?;
     }
     Ok(())
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 use landwright::{DVec2, DVec3, Error, MAX_COORDINATE, Override, Rect, World};
 
-use crate::{build, check, create, edit, fly, kit, map, path, probe, say, say_notes};
+use crate::{build, check, create, edit, fly, kit, map, path, probe, say, say_notes, sculpt};
 
 /// Seamless 3D terrain for games. Lengths are metres: X east, Y up, Z south.
 #[derive(Parser)]
@@ -50,6 +50,8 @@ pub enum Command {
     Edge(edit::Edge),
     /// Read commands as JSON lines, and carry out all of them or none
     Apply(edit::Apply),
+    /// Dig, add, raise, smooth or paint, in a layer over the world
+    Sculpt(sculpt::Sculpt),
     /// Write a line for each cell of the map
     Bricks(kit::Cells),
     /// List the bricks of the kit
@@ -62,11 +64,16 @@ pub enum Command {
 pub struct WorldArgument {
     /// A world's folder, or any file that `import` reads
     pub world: PathBuf,
+    /// A player's save, to lay over the world
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
 }
 
 impl WorldArgument {
     pub fn open(&self, overrides: &[Override]) -> Result<World, Error> {
-        World::open_with(&self.world, overrides).inspect(say_notes)
+        let mut world = World::open_with(&self.world, overrides).inspect(say_notes)?;
+        self.save.iter().try_for_each(|path| world.add_save(path))?;
+        Ok(world)
     }
 
     pub fn open_with_ground(&self, overrides: &[Override]) -> Result<World, Error> {

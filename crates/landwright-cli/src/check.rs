@@ -28,6 +28,7 @@ pub struct Check {
 
 pub fn run(arguments: Check, overrides: &[Override], out: &mut impl Write) -> Result<(), Failure> {
     let (world, area) = arguments.area.open(overrides)?;
+    world.verify_sculpting()?;
     let (model, settings) = (CostModel::new(&world), world.settings());
     let streaming =
         model.check(settings).map_err(|refusal| Error::refused(&arguments.area.world.world, refusal.to_string()))?;

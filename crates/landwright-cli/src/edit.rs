@@ -7,6 +7,7 @@ use clap::{ArgGroup, Args};
 use landwright::bricks::{self, Brush, Command, Cut, Map, Pick, Pin, Ramp};
 use landwright::{Editor, Error, Override};
 use landwright_formats::text;
+use serde::de::DeserializeOwned;
 
 use crate::arguments::wholes;
 use crate::{Failure, say, say_notes};
@@ -147,19 +148,24 @@ pub fn edge(
 }
 
 pub fn apply(Apply { world }: Apply, overrides: &[Override]) -> Result<(), Failure> {
+    let commands: Vec<_> = read_json_lines()?.into_iter().map(|(line, command)| (Some(line), command)).collect();
+    carry_out(&world, overrides, |_| commands.clone())
+}
+
+/// Each value on standard input, with its line.
+pub fn read_json_lines<T: DeserializeOwned>() -> Result<Vec<(usize, T)>, Error> {
     let mut bytes = Vec::new();
     io::stdin().read_to_end(&mut bytes).map_err(Error::io(Path::new(crate::INPUT)))?;
     let text = text::decode(&bytes);
     let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty() && !line.trim().starts_with('#'));
     let read = |(number, line)| match serde_json::from_str(line) {
-        Ok(command) => Ok((Some(number), command)),
+        Ok(command) => Ok((number, command)),
         Err(error) => Err(at_line(number, error.to_string().replace(" at line 1 column", ", at column"))),
     };
-    let commands = lines.map(read).collect::<Result<Vec<_>, _>>()?;
-    carry_out(&world, overrides, |_| commands.clone())
+    lines.map(read).collect()
 }
 
-fn at_line(number: usize, cause: impl std::fmt::Display) -> Error {
+pub fn at_line(number: usize, cause: impl std::fmt::Display) -> Error {
     Error::refused(crate::INPUT, format!("line {number}: {cause}"))
 }
 

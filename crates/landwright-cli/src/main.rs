@@ -11,13 +11,16 @@ mod kit;
 mod map;
 mod path;
 mod probe;
+mod sculpt;
 mod words;
 
 use std::io::{self, Write};
+use std::panic;
 use std::process::ExitCode;
 
 use arguments::{Arguments, Command};
 use clap::Parser;
+use landwright::sculpt::UNREADABLE;
 
 const INPUT: &str = "standard input";
 
@@ -30,6 +33,8 @@ enum Failure {
     NoRoute(#[from] landwright::NoRoute),
     #[error("the check found {0} {faults}", faults = if *.0 == 1 { "fault" } else { "faults" })]
     Faults(usize),
+    #[error("{0}")]
+    Unreadable(String),
     #[error("cannot start the threads: {0}")]
     Threads(#[from] rayon::ThreadPoolBuildError),
     #[error("standard output: {0}")]
@@ -37,7 +42,20 @@ enum Failure {
 }
 
 fn main() -> ExitCode {
-    match run(Arguments::parse()) {
+    // Damage to a layer's file shows only when a query reads that part, deep inside any command.
+    let usual_hook = panic::take_hook();
+    panic::set_hook(Box::new(move |info| {
+        if !info.payload_as_str().is_some_and(|text| text.starts_with(UNREADABLE)) {
+            usual_hook(info);
+        }
+    }));
+    let result = panic::catch_unwind(|| run(Arguments::parse())).unwrap_or_else(|payload| {
+        match payload.downcast_ref::<String>().and_then(|text| text.strip_prefix(UNREADABLE)) {
+            Some(cause) => Err(Failure::Unreadable(cause.into())),
+            None => panic::resume_unwind(payload),
+        }
+    });
+    match result {
         Ok(()) => ExitCode::SUCCESS,
         // The reader has all that it wants, as with `| head`.
         Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
@@ -65,6 +83,7 @@ fn run(Arguments { command, threads, overrides }: Arguments) -> Result<(), Failu
         Command::Unpin(arguments) => edit::unpin(arguments, &overrides),
         Command::Edge(arguments) => edit::edge(arguments, &overrides),
         Command::Apply(arguments) => edit::apply(arguments, &overrides),
+        Command::Sculpt(arguments) => sculpt::run(arguments, &overrides),
         Command::Bricks(arguments) => kit::cells(arguments, &overrides, out),
         Command::Kit(arguments) => kit::list(arguments, &overrides, out),
         Command::NewBrick(arguments) => kit::new(arguments, &overrides, out),

@@ -142,6 +142,11 @@ impl Aabb {
         Self { rect: self.rect.padded(margin), span: self.span.padded(margin) }
     }
 
+    /// Whether it shares a point with another.
+    pub fn meets(self, other: Self) -> bool {
+        !self.rect.intersection(other.rect).is_empty() && !self.span.intersection(other.span).is_empty()
+    }
+
     /// Its least and its greatest corner.
     pub fn corners(self) -> [DVec3; 2] {
         let Self { rect: Rect { min, max }, span } = self;

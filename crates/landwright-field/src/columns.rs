@@ -5,8 +5,8 @@ use crate::fold::Settled;
 use crate::layer::Source;
 use crate::math::max;
 use crate::{
-    Aabb, Block, Coats, Grid, Ground, LandSolid, Layer, MaterialId, NO_EFFECT, REACH_CELLS, Samples, Span, Volume,
-    VolumeBlend, vectorised,
+    Aabb, Block, Clamps, Coats, EditLayer, Grid, Ground, LandSolid, Layer, MaterialId, NO_EFFECT, REACH_CELLS, Samples,
+    Span, Volume, VolumeBlend, vectorised,
 };
 
 /// A field with its 2D work done for one grid. All the blocks above and below share it.
@@ -17,6 +17,8 @@ pub struct Columns<'a> {
     has_walls: bool,
     limit: Aabb,
     volumes: Vec<Prepared<'a>>,
+    /// The layers of edits that have clamps here, with the heights of those.
+    edits: Vec<(&'a Layer, &'a dyn EditLayer, Vec<Span>)>,
     /// The ground's own comes first, even if it is empty.
     surface_spans: Vec<Span>,
 }
@@ -64,11 +66,19 @@ impl<'a> Columns<'a> {
                 }
             }
         }
+        let edits = layers.iter().filter_map(|layer| match &layer.source {
+            Source::Edits(source) => {
+                Some((layer, &**source, source.spans(&grid))).filter(|(.., spans)| !spans.is_empty())
+            }
+            _ => None,
+        });
+        let edits: Vec<_> = edits.collect();
+        surface_spans.extend(edits.iter().flat_map(|(.., spans)| spans).map(|span| span.padded(grid.spacing)));
         for span in surface_spans.iter_mut().filter(|span| !span.is_empty()) {
             assert!(span.low.is_finite() && span.high.is_finite(), "a layer gave endless heights; see `Volume::span`");
             *span = Span { low: limit.span.clamp(span.low), high: limit.span.clamp(span.high) };
         }
-        Self { layers, ground, land, has_walls: walls.is_some(), limit, volumes, surface_spans }
+        Self { layers, ground, land, has_walls: walls.is_some(), limit, volumes, edits, surface_spans }
     }
 
     /// Where they lie.
@@ -128,6 +138,18 @@ impl<'a> Columns<'a> {
         for (prepared, part) in parts {
             samples.blend(&prepared.layer, prepared.blend, part, |distances| prepared.fill(&part, distances));
         }
+        for (layer, source, spans) in &self.edits {
+            let near = spans.iter().map(|span| span.intersection(block.span())).filter(|span| !span.is_empty());
+            if let Some(part) = block.crop(near.fold(Span::EMPTY, Span::union).padded(0.5 * block.grid.spacing)) {
+                let mut clamps = Clamps {
+                    least: vec![-NO_EFFECT; part.count()],
+                    most: vec![NO_EFFECT; part.count()],
+                    materials: Vec::new(),
+                };
+                source.clamps(&part, &mut clamps);
+                samples.clamp(layer, part, &clamps);
+            }
+        }
         samples.flatten_outside(self.limit.span);
         samples.uncover_outside(self.limit.rect);
     }
@@ -135,14 +157,19 @@ impl<'a> Columns<'a> {
     /// The topmost surface of each column, where there is one.
     pub fn tops(&self, samples: &mut Samples) -> Vec<Option<Top>> {
         let Ground { grid, heights, covered } = &self.ground;
-        if self.volumes.is_empty() && !self.has_walls && grid.crop(self.limit.rect) == Some(*grid) {
+        if self.volumes.is_empty()
+            && self.edits.is_empty()
+            && !self.has_walls
+            && grid.crop(self.limit.rect) == Some(*grid)
+        {
             let top = |(&height, covered): (&f32, &bool)| {
                 covered.then_some(Top { height: self.limit.span.clamp(height.into()) as f32, material: None })
             };
             return heights.iter().zip(covered).map(top).collect();
         }
         let mut tops = vec![None; grid.count()];
-        let has_solids = self.volumes.iter().any(|prepared| matches!(prepared.blend, VolumeBlend::Add { .. }));
+        let has_solids = !self.edits.is_empty()
+            || self.volumes.iter().any(|prepared| matches!(prepared.blend, VolumeBlend::Add { .. }));
         for block in self.surface_blocks().into_iter().rev() {
             self.sample(block, samples);
             let density = samples.density();

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::layer::Source;
-use crate::{Aabb, Coats, Columns, Grid, Ground, Layer, MAX_STRAY_CELLS, REACH_CELLS, Rect, Span};
+use crate::{Aabb, Change, Coats, Columns, Grid, Ground, Layer, MAX_STRAY_CELLS, Rect, Span};
 
 /// An ordered stack of layers. Cloning takes a cheap snapshot that later changes do not touch.
 ///
@@ -16,31 +16,6 @@ pub struct Field {
     limit: Rect,
     height_bounds: Span,
     revision: u64,
-}
-
-/// What one change to a [`Field`] may have altered.
-pub struct Change {
-    touched: Vec<Layer>,
-    /// How far a change to the heights can be carried by a pad.
-    pad_reach: f64,
-    limit: Rect,
-}
-
-impl Change {
-    /// The box outside which no sample of a lattice of `spacing` has changed.
-    pub fn dirtied(&self, spacing: f64) -> Aabb {
-        let carried = |layer: &Layer| {
-            let Aabb { rect, span } = layer.influence(spacing);
-            Aabb { rect: rect.padded(if layer.is_heights() { self.pad_reach } else { 0.0 }), span }
-        };
-        let Aabb { rect, span } = self.touched.iter().map(carried).fold(Aabb::EMPTY, Aabb::union);
-        Aabb { rect: rect.intersection(self.limit.padded(REACH_CELLS * spacing)), span }
-    }
-
-    /// The same change, when the caller knows that the layers differ only within `area`.
-    pub fn within(self, area: Rect) -> Self {
-        Self { limit: area, ..self }
-    }
 }
 
 impl Default for Field {
@@ -86,13 +61,20 @@ impl Field {
         let mut touched: Vec<_> = Arc::make_mut(&mut self.layers).splice(range, layers.clone()).collect();
         touched.extend(layers);
         let reach = |layer: &Layer| if let Source::Land(land) = &layer.source { land.pad_reach() } else { 0.0 };
-        Change { touched, pad_reach: self.layers.iter().map(reach).fold(0.0, f64::max), limit: Rect::ALL }
+        // How far a change to the heights can be carried by a pad.
+        let pad_reach = self.layers.iter().map(reach).fold(0.0, f64::max);
+        Change::new(move |spacing| {
+            let carried = |layer: &Layer| {
+                let Aabb { rect, span } = layer.influence(spacing);
+                Aabb { rect: rect.padded(if layer.is_heights() { pad_reach } else { 0.0 }), span }
+            };
+            touched.iter().map(carried).fold(Aabb::EMPTY, Aabb::union)
+        })
     }
 
     /// The area outside which there is no ground: possibly endless, or empty.
     pub fn extent(&self) -> Rect {
-        let makers = self.layers.iter().filter(|layer| layer.makes_ground());
-        makers.map(|layer| layer.influence(0.0).rect.intersection(self.limit)).fold(Rect::EMPTY, Rect::union)
+        self.layers.iter().map(|layer| layer.ground_area().intersection(self.limit)).fold(Rect::EMPTY, Rect::union)
     }
 
     /// For each layer that makes ground, the areas in which it may.
@@ -100,14 +82,16 @@ impl Field {
         let makers = self.layers.iter().filter(|layer| layer.makes_ground());
         let areas = makers.flat_map(|layer| match &layer.source {
             Source::Land(land) => land.areas(),
-            _ => vec![layer.influence(0.0).rect],
+            _ => vec![layer.ground_area()],
         });
         areas.map(|area| area.intersection(self.limit))
     }
 
     /// Whether any height layer makes ground.
     pub fn has_ground(&self) -> bool {
-        self.layers.iter().any(|layer| !matches!(layer.source, Source::Volume(..)) && layer.makes_ground())
+        self.layers
+            .iter()
+            .any(|layer| !matches!(layer.source, Source::Volume(..) | Source::Edits(_)) && layer.makes_ground())
     }
 
     /// How many cells a vertex near `area` may lie outside its own cell.

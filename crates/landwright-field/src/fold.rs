@@ -55,6 +55,18 @@ impl<'a> Fold<'a> {
         }
     }
 
+    /// Moves every sheet, pads or not.
+    fn edit(&mut self, edits: &[[f32; 2]]) {
+        assert_finite(
+            edits.iter().map(|[keep, rise]| keep + rise).collect::<Vec<_>>().as_slice(),
+            "an edit",
+            &self.ground.grid,
+        );
+        for sheet in self.sheets() {
+            sheet.iter_mut().zip(edits).for_each(|(height, [keep, rise])| *height = keep * *height + rise);
+        }
+    }
+
     /// Moves the ground towards a layer's heights, and returns the layer's share of each column.
     fn blend(&mut self, blend: HeightBlend, part: &Grid, own: &[f32], mut weights: Vec<f32>) -> Vec<f32> {
         let shows = |below: f32, own: f32| match blend {
@@ -141,6 +153,10 @@ impl Ground {
                     fold.continued.fill(true);
                     weights
                 }),
+                Source::Edits(source) => {
+                    source.heights(&grid).into_iter().for_each(|edits| fold.edit(&edits));
+                    None
+                }
                 _ => None,
             };
             if let Some((material, shares)) = layer.material.zip(shares) {

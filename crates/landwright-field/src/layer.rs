@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use crate::{Aabb, Block, Coat, Grid, Ground, LandLayer, Mask, Rect, Span};
+use crate::{Aabb, Block, Coat, EditLayer, Grid, Ground, LandLayer, Mask, Rect, Span};
 
 /// A material's place in the world's list.
 pub type MaterialId = u8;
@@ -160,6 +160,7 @@ pub(crate) enum Source {
     Land(Arc<dyn LandLayer>),
     Volume(Arc<dyn VolumeLayer>, VolumeBlend),
     Paint(Arc<dyn PaintLayer>),
+    Edits(Arc<dyn EditLayer>),
 }
 
 /// One entry of the stack: a source with its blend, mask and material.
@@ -205,6 +206,16 @@ impl Layer {
         Self::new(Source::Paint(Arc::new(source)))
     }
 
+    /// A layer of edits. It takes no mask or material.
+    pub fn edits(source: Arc<dyn EditLayer>) -> Self {
+        Self::new(Source::Edits(source))
+    }
+
+    /// Whether it was made by [`Layer::edits`] from this very source.
+    pub fn has_edits(&self, source: &Arc<dyn EditLayer>) -> bool {
+        matches!(&self.source, Source::Edits(own) if Arc::ptr_eq(own, source))
+    }
+
     /// Limits the layer to a mask. A masked volume is never sharp.
     pub fn masked(self, mask: Mask) -> Self {
         Self { mask: Some(Arc::new(mask)), ..self }
@@ -224,6 +235,7 @@ impl Layer {
             Source::Land(source) => column(source.extent()),
             Source::Volume(source, blend) => source.bounds(reach + f64::from(blend.fillet())),
             Source::Paint(source) => column(source.extent()),
+            Source::Edits(_) => Aabb::ALL,
         };
         if let Some(mask) = &self.mask {
             bounds.rect = bounds.rect.intersection(mask.extent().padded(reach));
@@ -238,6 +250,16 @@ impl Layer {
             Source::Volume(_, blend) => matches!(blend, VolumeBlend::Add { .. }),
             Source::Land(_) => true,
             Source::Paint(_) => false,
+            Source::Edits(ref source) => !source.added_area().is_empty(),
+        }
+    }
+
+    /// Where it can do that.
+    pub(crate) fn ground_area(&self) -> Rect {
+        match &self.source {
+            Source::Edits(source) => source.added_area(),
+            _ if self.makes_ground() => self.influence(0.0).rect,
+            _ => Rect::EMPTY,
         }
     }
 
@@ -263,7 +285,7 @@ impl fmt::Debug for Layer {
         match &self.source {
             Source::Heights(_, blend) => fields.field("heights", blend),
             Source::Volume(_, blend) => fields.field("volume", blend),
-            Source::Land(_) | Source::Paint(_) => &mut fields,
+            Source::Land(_) | Source::Paint(_) | Source::Edits(_) => &mut fields,
         };
         fields.field("mask", &self.mask).field("material", &self.material).finish_non_exhaustive()
     }

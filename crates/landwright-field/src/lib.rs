@@ -25,7 +25,9 @@
 //! holds it, the thread or the SIMD level. Sampling panics if a layer gives a number that is not finite.
 
 mod bounds;
+mod change;
 mod columns;
+mod edits;
 mod field;
 mod finite;
 mod fold;
@@ -44,8 +46,10 @@ pub mod scratch;
 pub mod simd;
 
 pub use bounds::{Aabb, Rect, Span};
+pub use change::Change;
 pub use columns::{Columns, Top};
-pub use field::{Change, Field};
+pub use edits::{Clamps, EditLayer};
+pub use field::Field;
 pub use ground::Ground;
 pub use land::{Body, Land, LandLayer, LandSolid, Pad};
 pub use lattice::{Block, CHUNK_CELLS, CHUNK_SAMPLES, Grid, indices_between};

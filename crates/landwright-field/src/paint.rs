@@ -7,7 +7,7 @@ pub use coats::Coats;
 pub use surface::{Surface, SurfacePoint};
 
 use crate::MaterialId;
-use crate::math::smoothstep;
+use crate::math::{max, min, smoothstep};
 
 /// What a coat puts on.
 #[derive(Clone, Debug)]
@@ -79,6 +79,26 @@ impl Coat {
     /// A coat on ground of any height and slope.
     pub fn new(pigment: Pigment, opacity: Option<Vec<f32>>) -> Self {
         Self { pigment, opacity, altitude: None, altitude_shift: None, uprightness: None }
+    }
+
+    /// Coats that together give each material its weights. Where those add up to less than 1, they
+    /// are scaled up if `normalise` is set, and otherwise let the paint below show.
+    pub fn side_by_side(materials: Vec<(MaterialId, Vec<f32>)>, normalise: bool) -> Vec<Self> {
+        let unpainted = |column: usize| {
+            let total: f32 = materials.iter().map(|(_, weights)| weights[column]).sum();
+            if normalise { 0.0 } else { max(1.0 - total, 0.0) }
+        };
+        // Coats cover one another, so each takes its share of all that has been laid so far.
+        let mut laid: Vec<f32> =
+            (0..materials.first().map_or(0, |(_, weights)| weights.len())).map(unpainted).collect();
+        let coat = |(material, mut weights): (MaterialId, Vec<f32>)| {
+            for (weight, laid) in weights.iter_mut().zip(&mut laid).filter(|(weight, _)| **weight > 0.0) {
+                *laid += *weight;
+                *weight = min(*weight / *laid, 1.0);
+            }
+            Self::new(Pigment::Material(material), Some(weights))
+        };
+        materials.into_iter().map(coat).collect()
     }
 
     /// All that it has a value of for each column.

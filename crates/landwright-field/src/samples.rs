@@ -7,7 +7,7 @@ use exact::{Exact, Term};
 
 use crate::math::{max, min, smooth_min};
 use crate::scratch::grown;
-use crate::{Block, Layer, MaterialId, NO_EFFECT, REACH_CELLS, Rect, Span, VolumeBlend, vectorised};
+use crate::{Block, Clamps, Layer, MaterialId, NO_EFFECT, REACH_CELLS, Rect, Span, VolumeBlend, vectorised};
 
 /// Stands for "whatever is painted here" among the per-sample materials.
 const PAINTED: MaterialId = MaterialId::MAX;
@@ -120,6 +120,22 @@ impl Samples {
             None => {}
         }
         self.scratch = scratch;
+    }
+
+    /// Holds the densities of some whole planes between bounds, which is to carve one volume and add another.
+    pub(crate) fn clamp(&mut self, layer: &Layer, part: Block, Clamps { least, most, materials }: &Clamps) {
+        let carved =
+            |distances: &mut [f32]| distances.iter_mut().zip(least).for_each(|(distance, least)| *distance = -least);
+        self.blend(layer, VolumeBlend::Subtract { fillet: 0.0 }, part, carved);
+        self.blend(layer, VolumeBlend::Add { fillet: 0.0 }, part, |distances| distances.copy_from_slice(most));
+        let start = (part.bottom - self.block.bottom) as usize * part.grid.count();
+        for &(index, material, always_shows) in materials {
+            let density = self.density[start + index];
+            if always_shows || density == least[index] || density == most[index] || most[index] < 0.0 {
+                self.materials.resize(self.block.count(), PAINTED);
+                self.materials[start + index] = material;
+            }
+        }
     }
 
     /// Lets a solid stand where there is no ground: the space around it becomes real air.

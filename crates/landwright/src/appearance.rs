@@ -26,6 +26,10 @@ impl Default for Materials {
 }
 
 impl Materials {
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        self.list().iter().map(|material| material.name.as_str())
+    }
+
     /// The materials that every world has, with their sRGB colours.
     pub(crate) const STARTERS: [(&str, u32); 9] = [
         ("grass", 0x7A9558),

@@ -1,7 +1,7 @@
 //! New worlds, before they are on disk.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -9,7 +9,7 @@ use include_dir::{Dir, include_dir};
 
 use crate::files::WORLD_FILE;
 use crate::load::{self, Decoded};
-use crate::output::{OutputFolder, StagedFile};
+use crate::output::{OutputFolder, StagedFile, sync_folder};
 use crate::settings::USUAL_FIRST_CELLS;
 use crate::{CostModel, Error, FileSource, MemoryFiles, Override, Setting, World};
 
@@ -110,11 +110,16 @@ impl Draft {
         let description = load::with_overrides(&description, &overrides)?;
 
         let _folder = OutputFolder::create(folder)?;
+        let stage =
+            |name: &str, bytes: &[u8]| StagedFile::write(&folder.join(name), |file| file.write_all(bytes))?.synced();
+        let staged = files.iter().map(|(name, bytes)| stage(name, bytes)).collect::<Result<Vec<_>, _>>()?;
+        let description = stage(WORLD_FILE, description.as_bytes())?;
+        staged.into_iter().try_for_each(StagedFile::publish)?;
+        let folders: BTreeSet<_> = files.keys().flat_map(|name| Path::new(name).ancestors().skip(1)).collect();
+        folders.into_iter().for_each(|inner| sync_folder(&folder.join(inner)));
         // The folder is a world only once world.toml is in it, so that goes last.
-        let files =
-            files.iter().map(|(name, bytes)| (name.as_str(), &bytes[..])).chain([(WORLD_FILE, description.as_bytes())]);
-        let staged = files.map(|(name, bytes)| StagedFile::write(&folder.join(name), |file| file.write_all(bytes)));
-        staged.collect::<Result<Vec<_>, _>>()?.into_iter().try_for_each(StagedFile::publish)?;
+        description.publish()?;
+        folder.ancestors().take(2).for_each(sync_folder);
         Ok(world)
     }
 

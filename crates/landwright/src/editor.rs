@@ -6,6 +6,7 @@ use landwright_bricks::{Bricks, CellRect, Command, Edit, MapPatch};
 use landwright_field::{Change, Layer};
 
 use crate::saving::Saved;
+use crate::sculpt::{self, Sculptor};
 use crate::{Error, Override, World};
 
 /// A world with a history of commands.
@@ -59,6 +60,11 @@ impl Editor {
         Ok((edit, change))
     }
 
+    /// Carries out a brush's command on the same world. The sculptor keeps its own history.
+    pub fn sculpt(&mut self, sculptor: &mut Sculptor, command: &sculpt::Command) -> Result<Change, Error> {
+        sculptor.apply(&mut self.world, command)
+    }
+
     /// Takes back the last command, if there is one.
     pub fn undo(&mut self) -> Option<Change> {
         let step = self.done.pop()?;
@@ -75,8 +81,8 @@ impl Editor {
         Some(change)
     }
 
-    /// Writes the regions that have changed. None is replaced until all have been written, and none
-    /// at all if another program has changed one of them, which gives [`Error::Changed`].
+    /// Writes the regions that have changed. All are replaced or none, whenever the program is killed, and none
+    /// if another program has changed one of them, which gives [`Error::Changed`].
     pub fn save(&mut self) -> Result<(), Error> {
         let saved =
             self.saved.as_mut().ok_or_else(|| Error::refused("the world", "it was not opened from a folder"))?;

@@ -42,6 +42,9 @@ pub enum Error {
     /// Settings break a limit or the budget.
     #[error(transparent)]
     Settings(#[from] crate::Refusal),
+    /// A brush is refused, or a layer of sculpting cannot be read or saved.
+    #[error(transparent)]
+    Sculpt(#[from] landwright_sculpt::SculptError),
     /// A game's own layer is faulty.
     #[error(transparent)]
     Layer(#[from] crate::LayerError),

@@ -2,8 +2,11 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
+
+use crate::batch;
 
 /// The file that describes a world.
 pub(crate) const WORLD_FILE: &str = "world.toml";
@@ -21,6 +24,11 @@ pub trait FileSource {
     /// The names of the files in a folder, in any order. A folder that is missing has none.
     fn list(&self, folder: &str) -> io::Result<Vec<String>>;
 
+    /// Whether [`FileSource::locate`] gives paths that can be opened, so that large files need not be read whole.
+    fn is_on_disk(&self) -> bool {
+        false
+    }
+
     /// How messages name the file at `path`.
     fn locate(&self, path: &str) -> PathBuf {
         path.into()
@@ -31,16 +39,36 @@ pub trait FileSource {
 #[derive(Clone, Debug)]
 pub struct Folder(pub PathBuf);
 
+impl Folder {
+    /// Programs that open or save one world at the same time take turns, until this is dropped.
+    pub(crate) fn take_turn(&self, lock: fn(&File) -> io::Result<()>) -> io::Result<File> {
+        File::open(self.locate(WORLD_FILE)).and_then(|file| lock(&file).map(|()| file))
+    }
+}
+
+/// Files that a killed save had not yet moved into place are read where they are.
 impl FileSource for Folder {
     fn read(&self, path: &str, max_bytes: u64) -> io::Result<Cow<'_, [u8]>> {
-        read_file(&self.locate(path), max_bytes).map(Cow::Owned)
+        let located = self.locate(path);
+        let pending = Path::new(path).starts_with(MAP_FOLDER).then(|| batch::pending_file(&located)).flatten();
+        match pending.map(|path| read_file(&path, max_bytes)).transpose()? {
+            Some(bytes) if bytes.is_empty() => Err(io::ErrorKind::NotFound.into()),
+            Some(bytes) => Ok(bytes.into()),
+            None => read_file(&located, max_bytes).map(Cow::Owned),
+        }
     }
 
     fn list(&self, folder: &str) -> io::Result<Vec<String>> {
-        match self.locate(folder).read_dir() {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
-            entries => entries?.map(|entry| Ok(entry?.file_name().to_string_lossy().into())).collect(),
+        let mut names = batch::names_in(&self.locate(folder))?;
+        for (name, is_deleted) in batch::pending(&self.locate(folder))? {
+            names.retain(|own| *own != name);
+            names.extend((!is_deleted).then_some(name));
         }
+        Ok(names)
+    }
+
+    fn is_on_disk(&self) -> bool {
+        true
     }
 
     fn locate(&self, path: &str) -> PathBuf {

@@ -27,6 +27,7 @@
 //! It adds layers of its own through the traits in [`field`] and [`World::field_mut`].
 
 mod appearance;
+mod batch;
 mod check;
 mod chunks;
 mod collider;
@@ -50,6 +51,7 @@ mod region;
 mod saving;
 mod scatter;
 mod scenery;
+pub mod sculpt;
 mod settings;
 pub mod stream;
 mod walk;
@@ -87,4 +89,5 @@ pub use world::{MAX_COORDINATE, MAX_HEIGHT, World};
 #[doc = include_str!("../../../docs/library.md")]
 #[doc = include_str!("../../../docs/streaming.md")]
 #[doc = include_str!("../../../docs/settings.md")]
+#[doc = include_str!("../../../docs/sculpting.md")]
 struct Manual;

@@ -10,6 +10,7 @@ mod models;
 mod overrides;
 mod parts;
 mod scenery;
+mod sculpting;
 mod settings;
 mod solids;
 mod table;
@@ -25,6 +26,7 @@ use toml_edit::{Document, DocumentMut};
 pub(crate) use images::Decoded;
 pub(crate) use kit::KitFiles;
 pub use overrides::Override;
+pub(crate) use sculpting::file_stamp;
 use table::{Origin, Table};
 
 use crate::files::WORLD_FILE;
@@ -89,6 +91,7 @@ pub(crate) fn world(files: &dyn FileSource, overrides: &[Override], decoded: Opt
             settings,
             materials: Materials::default(),
             bricks: None,
+            sculpting: Vec::new(),
             scenery: Default::default(),
             kit_files: Default::default(),
             fingerprint: 0,
@@ -109,6 +112,7 @@ pub(crate) fn world(files: &dyn FileSource, overrides: &[Override], decoded: Opt
             kit::read(&mut loader, &bricks, &header)?;
         }
         layers::add_all(&mut loader, &layers)?;
+        sculpting::add_all(&mut loader)?;
         scenery::add_all(&mut loader, root)?;
         Ok(World { scenery: loader.scenery.into(), fingerprint: loader.hasher.finish(), ..loader.world })
     })
@@ -135,12 +139,14 @@ impl<'a> Loader<'a> {
         with_root(self.files, path, &bytes, &[], |root| read(self, root))
     }
 
-    /// The stem and path of each TOML file in a folder, in order.
-    fn toml_files(&mut self, folder: &str) -> Result<Vec<(String, String)>, Error> {
-        let names = self.files.list(folder).map_err(Error::io(&self.files.locate(folder)))?;
+    /// The stem and path of each file of one kind in a folder, in order.
+    fn files_in(&mut self, folder: &str, wanted: &str) -> Result<Vec<(String, String)>, Error> {
+        let mut names = self.files.list(folder).map_err(Error::io(&self.files.locate(folder)))?;
+        // SQLite keeps one beside a file while it commits.
+        names.retain(|name| !name.ends_with("-journal"));
         let entry = |name: &String| {
             let (stem, extension) = name.rsplit_once('.').filter(|_| !name.starts_with('.'))?;
-            extension.eq_ignore_ascii_case("toml").then(|| (stem.to_owned(), format!("{folder}/{name}")))
+            extension.eq_ignore_ascii_case(wanted).then(|| (stem.to_owned(), format!("{folder}/{name}")))
         };
         let mut files: Vec<_> = names.iter().filter_map(entry).collect();
         files.sort();
@@ -149,7 +155,7 @@ impl<'a> Loader<'a> {
         let skipped = others.first().map(|name| self.files.locate(&format!("{folder}/{name}")));
         self.world
             .notes
-            .extend(skipped.map(|path| format!("{}: it is not read, since it is no .toml file", path.display())));
+            .extend(skipped.map(|path| format!("{}: it is not read, since it is no .{wanted} file", path.display())));
         Ok(files)
     }
 }

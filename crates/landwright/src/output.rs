@@ -63,6 +63,13 @@ impl StagedFile {
         Ok(Self { temporary: stage().map_err(Error::io(path))?, path: path.to_owned(), folder })
     }
 
+    /// Waits until its contents would survive a power cut.
+    pub fn synced(self) -> Result<Self, Error> {
+        let file = std::fs::File::options().write(true).open(&self.temporary);
+        file.and_then(|file| file.sync_all()).map_err(Error::io(&self.path))?;
+        Ok(self)
+    }
+
     /// Puts it in place in one step, replacing any file of that name.
     pub fn publish(self) -> Result<(), Error> {
         let Self { temporary, path, folder } = self;
@@ -70,4 +77,9 @@ impl StagedFile {
         drop(folder);
         result
     }
+}
+
+/// Waits until the names in a folder would survive a power cut, on systems that can tell.
+pub(crate) fn sync_folder(folder: &Path) {
+    drop(std::fs::File::open(Path::new(".").join(folder)).and_then(|folder| folder.sync_all()));
 }

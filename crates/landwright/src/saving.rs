@@ -11,9 +11,8 @@ use landwright_bricks::{Bricks, Map};
 
 use crate::files::{MAP_FOLDER, WORLD_FILE};
 use crate::load::MAX_TEXT_BYTES;
-use crate::output::StagedFile;
 use crate::world::editable_folder;
-use crate::{Error, FileSource, Folder, Override, World, map_file};
+use crate::{Error, FileSource, Folder, Override, World, batch, map_file};
 
 /// A map as it is on disk.
 pub struct Saved {
@@ -37,6 +36,10 @@ impl FileSource for Saved {
         self.folder.list(folder)
     }
 
+    fn is_on_disk(&self) -> bool {
+        true
+    }
+
     fn locate(&self, path: &str) -> PathBuf {
         self.folder.locate(path)
     }
@@ -45,6 +48,7 @@ impl FileSource for Saved {
 impl Saved {
     pub fn open(path: &Path, overrides: &[Override]) -> Result<(World, Self), Error> {
         let saved = Self { folder: editable_folder(path)?, map: Map::default(), files: RefCell::default() };
+        let _turn = saved.folder.take_turn(File::lock_shared);
         let world = World::load(&saved, overrides)?;
         let map = world.bricks().ok_or_else(|| Error::no_bricks(path))?.map().clone();
         Ok((world, Self { map, ..saved }))
@@ -57,23 +61,18 @@ impl Saved {
         let texts: Vec<_> =
             regions.into_iter().map(|region| (map_file::path(region), map_file::text(bricks, region))).collect();
 
-        // Programs that save at the same time take turns.
-        let description = self.locate(WORLD_FILE);
-        let _turn =
-            File::open(&description).and_then(|file| file.lock().map(|()| file)).map_err(Error::io(&description))?;
-        let (mut staged, mut blank) = (Vec::new(), Vec::new());
-        for (name, text) in &texts {
-            let (path, found) = (self.locate(name), self.folder.read(name, MAX_TEXT_BYTES).ok());
-            if found.as_deref() != self.files.get_mut().get(name).map(Vec::as_slice) {
-                return Err(Error::Changed { path: path.display().to_string() });
-            }
-            match text {
-                Some(text) => staged.push(StagedFile::write(&path, |file| file.write_all(text.as_bytes()))?),
-                None => blank.extend(found.map(|_| path)),
+        let _turn = self.folder.take_turn(File::lock).map_err(Error::io(&self.locate(WORLD_FILE)))?;
+        for (name, _) in &texts {
+            if self.folder.read(name, MAX_TEXT_BYTES).ok().as_deref()
+                != self.files.get_mut().get(name).map(Vec::as_slice)
+            {
+                return Err(Error::Changed { path: self.locate(name).display().to_string() });
             }
         }
-        staged.into_iter().try_for_each(StagedFile::publish)?;
-        blank.iter().try_for_each(|path| std::fs::remove_file(path).map_err(Error::io(path)))?;
+        let files: Vec<_> = texts.iter().map(|(name, text)| (&name[MAP_FOLDER.len() + 1..], text.as_deref())).collect();
+        if !files.is_empty() {
+            batch::replace(&self.locate(MAP_FOLDER), &files).map_err(Error::io(&self.locate(MAP_FOLDER)))?;
+        }
         for (name, text) in texts {
             self.files.get_mut().remove(&name);
             self.files.get_mut().extend(text.map(|text| (name, text.into())));

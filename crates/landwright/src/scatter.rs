@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use glam::{DVec2, DVec3, Vec2, Vec3};
 use landwright_field::math::{derive_seed, mix};
-use landwright_field::{CHUNK_CELLS, Grid, Mask, MaterialId, Rect, Samples, SurfacePoint, indices_between};
+use landwright_field::{CHUNK_CELLS, Change, Grid, Mask, MaterialId, Rect, Samples, SurfacePoint, indices_between};
 
 use crate::{Place, PropSite, World};
 
@@ -63,6 +63,17 @@ pub fn tile_side(world: &World) -> f64 {
 pub fn tile_area(world: &World, index: [i64; 2]) -> Rect {
     let corner = |step: i64| DVec2::from(index.map(|index| (index + step) as f64)) * tile_side(world);
     Rect { min: corner(0), max: corner(1) }
+}
+
+impl World {
+    /// The area in which a change can alter the finest ground, or what is scattered on it.
+    pub(crate) fn scatter_dirtied(&self, change: &Change) -> Rect {
+        change
+            .dirtied(self.cell_size(0))
+            .union(change.dirtied(self.cell_size(LEVEL)))
+            .rect
+            .padded(self.cell_size(LEVEL))
+    }
 }
 
 /// The tiles that an area touches.

@@ -31,6 +31,7 @@
 mod board;
 mod cover;
 mod display;
+mod edits;
 mod handover;
 mod jobs;
 mod load;
@@ -51,6 +52,7 @@ use glam::DVec3;
 pub use handover::Event;
 use handover::Handover;
 pub use jobs::{Job, Jobs};
+use landwright_field::Change;
 pub use piece::{Content, Ground, Piece, PieceId, PropTile};
 pub use problem::Problem;
 use scene::{Lane, Scene};
@@ -65,6 +67,8 @@ use crate::{Error, Ranges, Settings, World};
 pub struct Streamer {
     scene: Arc<Scene>,
     viewers: Vec<Viewer>,
+    /// The edits since the last update.
+    changes: Vec<Change>,
     /// What was last reported of the viewers, so that it is not reported every frame.
     viewer_problem: Option<Problem>,
     has_had_viewer: bool,
@@ -101,11 +105,12 @@ impl Streamer {
 
     /// As [`Streamer::new`]. With no threads, only [`Streamer::jobs`] and [`Streamer::settle`] do any work.
     pub fn with_threads(world: World, threads: usize) -> Result<Self, Error> {
-        let scene = Arc::new(Scene::new(world, 0)?);
+        let scene = Arc::new(Scene::new(world, 0, 0)?);
         let mut streamer = Self {
             jobs: Jobs::new(scene.clone()),
             scene,
             viewers: Vec::new(),
+            changes: Vec::new(),
             viewer_problem: None,
             has_had_viewer: false,
             problems: VecDeque::new(),
@@ -141,14 +146,24 @@ impl Streamer {
     pub fn set_settings(&mut self, settings: Settings) -> Result<(), Error> {
         let (mut world, is_same) = (self.world().clone(), settings.has_same_ground(self.world().settings()));
         world.set_settings(settings)?;
-        self.scene = Arc::new(Scene::new(world, self.scene.generation + u64::from(!is_same))?);
+        self.scene = Arc::new(Scene::new(world, self.scene.generation + u64::from(!is_same), self.scene.revision)?);
         Ok(())
     }
 
     /// Streams another world, with its own settings, from the next update on. The old ground stays until the new one's coarsest
     /// level can take its place in one commit, and the old colliders likewise.
     pub fn set_world(&mut self, world: World) -> Result<(), Error> {
-        self.scene = Arc::new(Scene::new(world, self.scene.generation + 1)?);
+        self.scene = Arc::new(Scene::new(world, self.scene.generation + 1, 0)?);
+        Ok(())
+    }
+
+    /// Follows an edit, from the next update on. `world` must differ from the last one only by
+    /// `change`; the streamer keeps its own settings. All ground that an edit touches changes in one commit.
+    pub fn edit(&mut self, world: &World, change: Change) -> Result<(), Error> {
+        let mut world = world.clone();
+        world.set_settings(self.world().settings().clone())?;
+        self.scene = Arc::new(Scene::new(world, self.scene.generation, self.scene.revision + 1)?);
+        self.changes.push(change);
         Ok(())
     }
 
@@ -158,7 +173,7 @@ impl Streamer {
         let Self { scene, viewers, handovers, .. } = self;
         let wants_swap = handovers.each_mut().map(|handover| handover.can_take(scene, viewers));
         let spent = handovers.iter_mut().flat_map(|handover| handover.spent.drain(..));
-        let (swaps, problems) = self.jobs.exchange(scene, viewers, wants_swap, spent);
+        let (swaps, problems) = self.jobs.exchange(scene, viewers, &mut self.changes, wants_swap, spent);
         for (handover, swap) in handovers.iter_mut().zip(swaps) {
             swap.into_iter().for_each(|swap| handover.take(swap, scene, viewers));
         }

@@ -13,7 +13,7 @@ mod steps;
 mod tile;
 
 use glam::{DVec2, DVec3, I64Vec2, Vec3Swizzles};
-use landwright_field::{Rect, indices_between};
+use landwright_field::{Change, MAX_STRAY_CELLS, Rect, indices_between};
 use nearby::NearbyProps;
 use rayon::prelude::*;
 pub use regions::{MAX_SURVEY_TILES, Regions};
@@ -21,7 +21,7 @@ pub use route::{NoRoute, Route};
 use rustc_hash::FxHashMap;
 use tile::{Footing, SIDE, Tile};
 
-use crate::{Agent, Hit, Obstacle, Place, World};
+use crate::{Agent, Hit, MAX_PROP_REACH, Obstacle, Place, World};
 
 /// Finds routes in one snapshot of a world. It remembers what it has measured, about 10 kB for
 /// each tile of 32 × 32 cells, so later searches nearby are quick.
@@ -72,6 +72,15 @@ impl Walker {
             props: NearbyProps::new(world),
             search_limit: Self::SEARCH_LIMIT,
         }
+    }
+
+    /// Goes on with a world that has been edited, and forgets only what the change can have touched.
+    pub fn update(&mut self, world: &World, change: &Change) {
+        let (cell, agent) = (world.cell_size(0), world.settings.agent);
+        let props = if world.has_props() { f64::from(MAX_PROP_REACH) } else { 0.0 };
+        let area = world.scatter_dirtied(change).padded(props + agent.radius + (MAX_STRAY_CELLS + 4) as f64 * cell);
+        self.tiles.retain(|index, _| tile::grid_of(*index, cell).rect().intersection(area).is_empty());
+        (self.world, self.props) = (world.clone(), NearbyProps::new(world));
     }
 
     /// Whether the agent can stand on the topmost ground: [`World::is_walkable`], and clear of solid props.

@@ -29,6 +29,7 @@ pub struct World {
     pub(crate) settings: Settings,
     pub(crate) materials: Materials,
     pub(crate) bricks: Option<Bricks>,
+    pub(crate) sculpting: Vec<crate::sculpt::Sculpted>,
     pub(crate) scenery: Arc<Scenery>,
     pub(crate) kit_files: Arc<KitFiles>,
     pub(crate) fingerprint: u64,
@@ -46,7 +47,10 @@ impl World {
     pub fn open_with(path: impl AsRef<Path>, overrides: &[Override]) -> Result<Self, Error> {
         let path = path.as_ref();
         match folder_of(path)? {
-            Some(folder) => Self::load(&folder, overrides),
+            Some(folder) => {
+                let _turn = folder.take_turn(std::fs::File::lock_shared);
+                Self::load(&folder, overrides)
+            }
             None => Import::new(path).draft(overrides)?.open(overrides),
         }
     }
@@ -54,6 +58,11 @@ impl World {
     /// Reads a world from any source of files.
     pub fn load(files: &dyn FileSource, overrides: &[Override]) -> Result<Self, Error> {
         load::world(files, overrides, None)
+    }
+
+    /// The folder of the world at a path, which must not be a file to import.
+    pub fn folder(path: impl AsRef<Path>) -> Result<PathBuf, Error> {
+        editable_folder(path.as_ref()).map(|folder| folder.0)
     }
 
     /// Its layers.

@@ -2,10 +2,12 @@
 
 mod bricks;
 mod build;
+mod crashes;
 mod import;
 mod ligo;
 mod outside;
 mod refusals;
+mod sculpt;
 mod stream;
 mod usage;
 

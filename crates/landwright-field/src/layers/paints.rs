@@ -1,7 +1,6 @@
 //! Paint by rule, and paint from images.
 
 use crate::mask::image_weights;
-use crate::math::{max, min};
 use crate::{Band, Coat, Grid, MaterialId, Noise, PaintLayer, Pigment, Raster, Rect};
 
 /// A material on all ground of some heights and slopes.
@@ -46,22 +45,8 @@ impl PaintLayer for Splat {
     }
 
     fn coats(&self, grid: &Grid) -> Vec<Coat> {
-        let weights = self.channels.iter().map(|(_, image)| paint_weights(image, self.rect, grid));
-        let weights: Vec<_> = weights.collect();
-        // Coats cover one another, so each takes its share of all that has been laid so far.
-        let unpainted = |column: usize| {
-            let total: f32 = weights.iter().map(|weights| weights[column]).sum();
-            if self.normalise { 0.0 } else { max(1.0 - total, 0.0) }
-        };
-        let mut laid: Vec<f32> = (0..grid.count()).map(unpainted).collect();
-        let coat = |((material, _), mut weights): (&(MaterialId, _), Vec<f32>)| {
-            for (weight, laid) in weights.iter_mut().zip(&mut laid).filter(|(weight, _)| **weight > 0.0) {
-                *laid += *weight;
-                *weight = min(*weight / *laid, 1.0);
-            }
-            Coat::new(Pigment::Material(*material), Some(weights))
-        };
-        self.channels.iter().zip(weights).map(coat).collect()
+        let weights = self.channels.iter().map(|(material, image)| (*material, paint_weights(image, self.rect, grid)));
+        Coat::side_by_side(weights.collect(), self.normalise)
     }
 }
 

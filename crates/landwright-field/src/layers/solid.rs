@@ -107,6 +107,12 @@ impl Solid {
         self.grown_distance(point, 0.0)
     }
 
+    /// The distance as a lattice of `spacing` samples it, which decides the points that lie on a face.
+    #[inline(always)]
+    pub fn lattice_distance(&self, point: DVec3, spacing: f64) -> f64 {
+        self.grown_distance(point, GROWTH_CELLS * spacing)
+    }
+
     #[inline(always)]
     fn grown_distance(&self, point: DVec3, growth: f64) -> f64 {
         let [a, b, c, d] = self.shape.faces(self.shape_from_world(point, growth));

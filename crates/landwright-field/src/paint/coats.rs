@@ -39,6 +39,7 @@ impl Coats {
             let is_near = || grid.crop(layer.influence(grid.spacing).rect).is_some();
             let (coats, mask) = match (&layer.source, land) {
                 (Source::Paint(source), _) if is_near() => (source.coats(&grid), layer.mask_weights(&grid)),
+                (Source::Edits(source), _) => (source.coats(&grid), None),
                 (Source::Land(_), Some(land)) if land.index == index => (land.body.coats(), None),
                 (Source::Land(source), _) if is_near() => (source.survey(&grid).body.coats(), None),
                 _ => continue,

@@ -59,7 +59,7 @@ pub fn read(loader: &mut Loader, table: &Table, header: &Header) -> Result<(), E
     let defaults =
         ["rock", "gravel", "dirt"].map(|name| loader.world.materials.find(name).expect("a starter material"));
     let (mut transitions, mut paths) = (Vec::new(), Vec::new());
-    for (_, path) in loader.toml_files(&format!("{}/transitions", files.folder))? {
+    for (_, path) in loader.files_in(&format!("{}/transitions", files.folder), "toml")? {
         transitions
             .push(loader.read_toml(&path, |loader, root| transition(loader, root, &sets, &transitions, defaults))?);
         paths.push(path);
@@ -68,7 +68,7 @@ pub fn read(loader: &mut Loader, table: &Table, header: &Header) -> Result<(), E
         .map_err(|error| Error::refused(loader.files.locate(&paths[error.transition]), error.to_string()))?;
 
     let mut bricks = Vec::new();
-    for (stem, path) in loader.toml_files(&format!("{}/bricks", files.folder))? {
+    for (stem, path) in loader.files_in(&format!("{}/bricks", files.folder), "toml")? {
         bricks.push(loader.read_toml(&path, |loader, root| {
             let brick = brick::read(loader, root, &stem, &kit, &mut files.faults)?;
             match files.bricks.insert(brick.name.to_lowercase(), path.clone()) {
@@ -104,7 +104,7 @@ pub fn read(loader: &mut Loader, table: &Table, header: &Header) -> Result<(), E
 
 /// Lowest first.
 fn read_sets(loader: &mut Loader, folder: &str) -> Result<Vec<Set>, Error> {
-    let (files, mut sets) = (loader.toml_files(folder)?, Vec::new());
+    let (files, mut sets) = (loader.files_in(folder, "toml")?, Vec::new());
     if !(1..=MAX_SETS).contains(&files.len()) {
         let cause = format!("a kit needs 1 to {MAX_SETS} sets, each a TOML file here, and has {}", files.len());
         return Err(Error::refused(loader.files.locate(folder), cause));

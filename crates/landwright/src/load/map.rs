@@ -27,7 +27,7 @@ struct Reader<'a> {
 
 pub fn read(loader: &mut Loader, bricks: &Bricks) -> Result<Map, Error> {
     let mut reader = Reader { bricks, map: Map::default(), region: CellRect::EMPTY, brushes: Vec::new() };
-    for (stem, path) in loader.toml_files(MAP_FOLDER)? {
+    for (stem, path) in loader.files_in(MAP_FOLDER, "toml")? {
         let region = stem.split_once('_').and_then(|(x, z)| Some(IVec2::new(x.parse().ok()?, z.parse().ok()?)));
         let is_sound = |region: &IVec2| {
             region.to_array().iter().all(|index| index.unsigned_abs() <= (MAX_CELL / REGION_SIDE) as u32)

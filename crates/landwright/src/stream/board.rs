@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use landwright_field::Change;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::handover::Swap;
@@ -22,6 +23,9 @@ const CELLS_PER_LOAD: usize = 256;
 pub struct Board {
     scene: Arc<Scene>,
     viewers: Vec<Viewer>,
+    /// The edits that no plan has been told of.
+    changes: Vec<Change>,
+    is_held: bool,
     /// Away while a plan is being made.
     planner: Option<Box<Planner>>,
     needs_plan: bool,
@@ -64,6 +68,8 @@ impl Board {
             planned: scene.clone(),
             scene,
             viewers: Vec::new(),
+            changes: Vec::new(),
+            is_held: false,
             planner: Some(Box::default()),
             needs_plan: false,
             lacked_room: false,
@@ -83,6 +89,12 @@ impl Board {
             peak_bytes: 0,
             is_closed: false,
         }
+    }
+
+    /// An edit is planned for at once, unless an earlier one has yet to be shown.
+    pub fn add_changes(&mut self, changes: &mut Vec<Change>) {
+        self.loads_owed *= usize::from(changes.is_empty() || self.is_held);
+        self.changes.append(changes);
     }
 
     /// Takes the caller's news, and gives back what the plans have made.
@@ -117,7 +129,14 @@ impl Board {
                 (self.scene.clone(), self.viewers[..].into(), std::mem::take(&mut self.finished));
             (self.needs_plan, self.shelving_bytes) = (false, std::mem::take(&mut self.finished_bytes));
             (self.loads_owed, self.shelving_jobs) = (self.planned_cells.div_ceil(CELLS_PER_LOAD), finished.len());
-            let brief = Brief { scene, viewers, finished, room, _spent: self.spent.drain(..).collect() };
+            let brief = Brief {
+                scene,
+                viewers,
+                finished,
+                changes: self.changes.drain(..).collect(),
+                room,
+                _spent: self.spent.drain(..).collect(),
+            };
             return self.planner.take().map(|planner| Task::Plan(planner, brief));
         }
         let is_flooded = self.is_flooded();
@@ -134,6 +153,7 @@ impl Board {
             Task::Plan(planner, mut brief) => {
                 (self.planner, self.shelving_jobs) = (Some(planner), 0);
                 self.finished.append(&mut brief.finished);
+                self.changes.append(&mut brief.changes);
                 self.finished_bytes += std::mem::take(&mut self.shelving_bytes);
             }
             Task::Load(scene, request, _) => drop(self.busy.remove(&(scene.generation, request.column))),
@@ -165,6 +185,8 @@ impl Board {
         }
         self.problems.append(&mut plan.problems);
         self.problems.truncate(MOST_PROBLEMS);
+        self.is_held = plan.is_held;
+        self.needs_plan |= !plan.is_held && !Arc::ptr_eq(&scene, &self.scene);
         (self.planner, self.planned, self.lacked_room) = (Some(planner), scene, plan.lacked_room);
         (self.stored_bytes, self.planned_cells, self.shelving_bytes, self.shelving_jobs) =
             (plan.bytes, plan.cells, 0, 0);
@@ -210,13 +232,14 @@ impl Board {
     /// Results are planned in batches, since a plan takes as long as a small job.
     fn is_plan_due(&self) -> bool {
         let is_last = self.queue.is_empty() && self.busy.len() == self.finished.len();
-        let ends_cover = || {
-            self.queue.last().is_none_or(|next| !next.is_cover) && self.finished.iter().any(|job| job.request.is_cover)
+        let ends_urgent = || {
+            self.queue.last().is_none_or(|next| !next.is_urgent)
+                && self.finished.iter().any(|job| job.request.is_urgent)
         };
-        let has_batch =
-            || self.finished.len() > 8 + self.queue.len() / 16 || is_last || self.is_flooded() || ends_cover();
+        let has_batch = || self.finished.len() > 8 + self.queue.len() / 16 || is_last || self.is_flooded();
         let owes_load = self.loads_owed > 0 && !self.queue.is_empty() && !self.is_flooded();
-        self.planner.is_some() && !owes_load && (self.needs_plan || !self.finished.is_empty() && has_batch())
+        self.planner.is_some()
+            && (ends_urgent() || !owes_load && (self.needs_plan || !self.finished.is_empty() && has_batch()))
     }
 
     /// Whether one more job would risk the budget before a plan has made room. One alone always may run.

@@ -1,6 +1,7 @@
 //! From the cells that are shown to pieces, and to what has changed among those.
 
 use std::collections::VecDeque;
+use std::sync::{Arc, Weak};
 
 use glam::I64Vec3;
 use landwright_mesh::{Neighbours, Seams};
@@ -15,11 +16,11 @@ use super::{Content, Ground, Piece, PieceId};
 #[derive(Default)]
 pub struct Display {
     /// A chunk that has no triangle with its present seams has no id.
-    pieces: FxHashMap<Identity, (Seams, Option<PieceId>)>,
+    pieces: FxHashMap<usize, Entry>,
 }
 
-/// The serial of a piece's stored cell, and its place in that.
-type Identity = (u64, usize);
+/// It is keyed by its goods' address, which the weak pointer keeps from being used again.
+type Entry = (Seams, Option<PieceId>, Weak<dyn Send + Sync>);
 
 impl Display {
     /// The pieces to show and to hide. `filled` are those of the `shown` cells that have goods.
@@ -33,11 +34,12 @@ impl Display {
     ) -> (VecDeque<Piece>, Vec<PieceId>) {
         let room = FxHashMap::with_capacity_and_hasher(self.pieces.len(), Default::default());
         let (mut before, mut show, mut hide) = (std::mem::replace(&mut self.pieces, room), VecDeque::new(), Vec::new());
-        let mut place = |identity: Identity, seams: Seams, content: &dyn Fn() -> Option<Content>| {
+        let mut place = |goods: Weak<dyn Send + Sync>, seams: Seams, content: &dyn Fn() -> Option<Content>| {
+            let identity = goods.as_ptr().addr();
             let id = match before.remove(&identity) {
-                Some((old_seams, id)) if old_seams == seams => id,
+                Some((old_seams, id, _)) if old_seams == seams => id,
                 old => {
-                    hide.extend(old.and_then(|(_, id)| id));
+                    hide.extend(old.and_then(|(_, id, _)| id));
                     content().map(|content| {
                         *last_id += 1;
                         show.push_back(Piece { id: PieceId(*last_id), content });
@@ -45,28 +47,32 @@ impl Display {
                     })
                 }
             };
-            self.pieces.insert(identity, (seams, id));
+            self.pieces.insert(identity, (seams, id, goods));
         };
-        for (cell, (goods, serial)) in filled.iter().filter_map(|cell| Some((cell, store.get(*cell)?))) {
-            let mut place_whole =
-                |content: &dyn Fn() -> Content| place((serial, 0), Seams::default(), &|| Some(content()));
+        for (cell, goods) in filled.iter().filter_map(|cell| Some((cell, store.get(*cell)?))) {
             match (goods, cell.kind) {
-                (Goods::Collider(collider), _) => place_whole(&|| Content::Collider(collider.clone())),
-                (Goods::Props(tile), _) => place_whole(&|| Content::Props(tile.clone())),
+                (Goods::Collider(own), _) => {
+                    place(weak(own), Seams::default(), &|| Some(Content::Collider(own.clone())))
+                }
+                (Goods::Props(own), _) => place(weak(own), Seams::default(), &|| Some(Content::Props(own.clone()))),
                 (Goods::Brood(chunks), Kind::Brood(level)) => {
-                    for (slot, (chunk, nested)) in chunks.iter().enumerate() {
+                    for (chunk, nested) in chunks {
                         let Some(neighbours) = neighbours(scene, shown, level, *chunk) else { continue };
                         let seams = nested.seams(neighbours);
                         let ground = || Content::Ground(Ground { level, nested: nested.clone(), seams });
-                        place((serial, slot), seams, &|| nested.has_triangles(seams).then(ground));
+                        place(weak(nested), seams, &|| nested.has_triangles(seams).then(ground));
                     }
                 }
                 _ => {}
             }
         }
-        hide.extend(before.into_values().filter_map(|(_, id)| id));
+        hide.extend(before.into_values().filter_map(|(_, id, _)| id));
         (show, hide)
     }
+}
+
+fn weak<T: Send + Sync + 'static>(goods: &Arc<T>) -> Weak<dyn Send + Sync> {
+    Arc::<T>::downgrade(goods)
 }
 
 /// `None` if the chunk's own brood is shown in its place.

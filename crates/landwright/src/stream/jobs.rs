@@ -3,6 +3,8 @@
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
+use landwright_field::Change;
+
 use super::board::{Board, Task};
 use super::handover::Swap;
 use super::plan::Finished;
@@ -47,11 +49,13 @@ impl Jobs {
         &self,
         scene: &Arc<Scene>,
         viewers: &[Viewer],
+        changes: &mut Vec<Change>,
         wants_swap: [bool; 2],
         spent: impl Iterator<Item = Swap>,
     ) -> ([Option<Swap>; 2], Vec<Problem>) {
         let mut board = self.board();
         board.spent.extend(spent);
+        board.add_changes(changes);
         let (news, has_task) = (board.exchange(scene, viewers, wants_swap), board.has_task());
         drop(board);
         if has_task {
@@ -103,9 +107,8 @@ impl Job {
     pub fn run(mut self) {
         match self.task.take().expect("a job is run once") {
             Task::Plan(mut planner, brief) => {
-                let scene = brief.scene.clone();
                 let shelved: Vec<_> = brief.finished.iter().map(|job| (job.generation, job.request.column)).collect();
-                let mut plan = planner.step(brief);
+                let (mut plan, scene) = planner.step(brief);
                 let asked = plan.requests.iter().map(|request| request.column).collect();
                 plan.requests.reverse();
                 self.jobs.post(|board| board.finish_plan(planner, scene, &shelved, &asked, &mut plan));
@@ -113,7 +116,12 @@ impl Job {
             Task::Load(scene, request, is_wanted) => {
                 let loaded = request.load(&scene, &|| is_wanted.load(Ordering::Relaxed));
                 self.jobs.post(|board| match loaded {
-                    Some(loaded) => board.finish_load(Finished { generation: scene.generation, request, loaded }),
+                    Some(loaded) => board.finish_load(Finished {
+                        generation: scene.generation,
+                        revision: scene.revision,
+                        request,
+                        loaded,
+                    }),
                     None => board.abandon(Task::Load(scene, request, is_wanted)),
                 });
             }

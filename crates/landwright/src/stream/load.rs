@@ -9,7 +9,7 @@ use landwright_field::{Block, CHUNK_CELLS, Coats, Columns, Grid, Span, indices_b
 use landwright_mesh::NestedMesh;
 
 use super::PropTile;
-use super::scene::{Column, Kind, Scene};
+use super::scene::{Column, Kind, Scene, eighth_bit};
 use crate::chunks::Workbench;
 use crate::{Collider, LayerError, Prop, World};
 
@@ -22,10 +22,19 @@ pub const JOB_BYTES: usize = 4 * ENOUGH_BYTES;
 #[derive(Clone)]
 pub struct Request {
     pub column: Column,
-    /// The y of each cell.
-    pub layers: Vec<i64>,
-    /// Whether there is a hole until it is done.
-    pub is_cover: bool,
+    pub layers: Vec<Layer>,
+    /// Whether there is a hole, or an edit does not show, until it is done.
+    pub is_urgent: bool,
+}
+
+/// One cell of a request.
+#[derive(Clone)]
+pub struct Layer {
+    pub y: i64,
+    /// What it held before an edit. Whatever comes out the same is kept, so that it is not sent again.
+    pub old: Goods,
+    /// A bit for each of its eighths that has to be made.
+    pub stale: u8,
 }
 
 /// What a cell holds.
@@ -85,16 +94,16 @@ impl Request {
         let load = |world: &World| match self.column.kind {
             Kind::Brood(level) => self.broods(world, level, is_wanted),
             Kind::Collider => self.colliders(world, is_wanted),
-            Kind::Props => self.each_layer(world, vec![Span::ALL], |_| self.props(scene, is_wanted)),
+            Kind::Props => self.each_layer(world, vec![Span::ALL], |layer| self.props(scene, layer, is_wanted)),
         };
         is_wanted().then_some(())?;
         scene.world.guarded(load).unwrap_or_else(|error| Some(Loaded { error: Some(error), ..Loaded::default() }))
     }
 
-    fn each_layer(&self, world: &World, spans: Vec<Span>, load: impl Fn(i64) -> Option<Goods>) -> Option<Loaded> {
+    fn each_layer(&self, world: &World, spans: Vec<Span>, load: impl Fn(&Layer) -> Option<Goods>) -> Option<Loaded> {
         let mut loaded = Loaded { spans: Some(spans), ..Loaded::default() };
-        for y in &self.layers {
-            let goods = world.guarded(|_| load(*y)).unwrap_or_else(|error| {
+        for layer in &self.layers {
+            let goods = world.guarded(|_| load(layer)).unwrap_or_else(|error| {
                 loaded.error.get_or_insert(error);
                 Some(Goods::Failed)
             });
@@ -113,39 +122,52 @@ impl Request {
             Quarter { spans: own.seam_spans(&parent), own, parent, rest: OnceCell::new() }
         };
         let quarters: Vec<_> = indices_between(I64Vec2::ZERO, I64Vec2::ONE).map(quarter).collect();
-        self.each_layer(world, quarters.iter().flat_map(|quarter| quarter.spans.clone()).collect(), |y| {
-            let mut chunks = Vec::new();
-            for Quarter { own, parent, spans, rest } in &quarters {
-                for block in blocks(own.grid(), spans, 2 * y..2 * y + 2) {
-                    is_wanted().then_some(())?;
-                    let (grandparent, coats) =
-                        rest.get_or_init(|| (world.field.columns(parent.grid().coarser()), world.mesh_coats(own)));
-                    let nested = Workbench::with(|bench| bench.nest(world, [own, parent, grandparent], coats, block));
-                    chunks.extend(nested.map(|nested| (block.chunk_index().into(), Arc::new(nested))));
+        self.each_layer(
+            world,
+            quarters.iter().flat_map(|quarter| quarter.spans.clone()).collect(),
+            |Layer { y, old, stale }| {
+                let (mut chunks, old) = (Vec::new(), if let Goods::Brood(chunks) = old { &chunks[..] } else { &[] });
+                for Quarter { own, parent, spans, rest } in &quarters {
+                    for block in blocks(own.grid(), spans, 2 * y..2 * y + 2) {
+                        let index = I64Vec3::from(block.chunk_index());
+                        let old = old.iter().find(|(own, _)| *own == index).map(|(_, nested)| nested);
+                        if stale & eighth_bit(index) == 0 {
+                            chunks.extend(old.map(|nested| (index, nested.clone())));
+                            continue;
+                        }
+                        is_wanted().then_some(())?;
+                        let (grandparent, coats) =
+                            rest.get_or_init(|| (world.field.columns(parent.grid().coarser()), world.mesh_coats(own)));
+                        let nested =
+                            Workbench::with(|bench| bench.nest(world, [own, parent, grandparent], coats, block));
+                        chunks.extend(nested.map(|nested| (index, shared(nested, old))));
+                    }
                 }
-            }
-            Some(Goods::Brood(chunks))
-        })
+                Some(Goods::Brood(chunks))
+            },
+        )
     }
 
     fn colliders(&self, world: &World, is_wanted: &dyn Fn() -> bool) -> Option<Loaded> {
         let columns = world.field.columns(Grid::chunk(world.cell_size(0), self.column.index.into()));
         let spans: Vec<_> = columns.surface_spans().collect();
-        self.each_layer(world, spans.clone(), |y| {
+        self.each_layer(world, spans.clone(), |&Layer { y, ref old, .. }| {
+            let old = if let Goods::Collider(old) = old { Some(old) } else { None };
             is_wanted().then_some(())?;
             let collider = blocks(columns.grid(), &spans, y..y + 1).find_map(|block| world.collider(&columns, block));
-            Some(collider.map_or(Goods::Nothing, |collider| Goods::Collider(collider.into())))
+            Some(collider.map_or(Goods::Nothing, |collider| Goods::Collider(shared(collider, old))))
         })
     }
 
-    fn props(&self, scene: &Scene, is_wanted: &dyn Fn() -> bool) -> Option<Goods> {
+    fn props(&self, scene: &Scene, layer: &Layer, is_wanted: &dyn Fn() -> bool) -> Option<Goods> {
         let mut tile = PropTile { area: scene.area(self.column), props: Vec::new() };
         for site in scene.world.tile_sites(self.column.index.into()) {
             is_wanted().then_some(())?;
             tile.props.extend(scene.world.seat(site));
         }
         tile.props.shrink_to_fit();
-        Some(if tile.props.is_empty() { Goods::Nothing } else { Goods::Props(tile.into()) })
+        let old = if let Goods::Props(old) = &layer.old { Some(old) } else { None };
+        Some(if tile.props.is_empty() { Goods::Nothing } else { Goods::Props(shared(tile, old)) })
     }
 }
 
@@ -153,6 +175,10 @@ impl Loaded {
     pub fn bytes(&self) -> usize {
         self.goods.iter().map(Goods::bytes).sum()
     }
+}
+
+fn shared<T: PartialEq>(new: T, old: Option<&Arc<T>>) -> Arc<T> {
+    old.filter(|old| ***old == new).cloned().unwrap_or_else(|| Arc::new(new))
 }
 
 /// The blocks over `spans` in the chunks whose y is in `chunks`.

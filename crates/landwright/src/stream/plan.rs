@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use landwright_field::Change;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cover::Cover;
+use super::edits::Revisions;
 use super::handover::Swap;
 use super::load::{Loaded, Request};
-use super::scene::{Lane, Scene};
-use super::stage::{Stage, Stock};
+use super::scene::{Cell, Lane, Scene};
+use super::stage::Stage;
 use super::store::{BYTES_PER_CELL, SPARE_SHARE, STORE_SHARE, State, Store};
 use super::wants::{self, Want};
 use super::{Problem, Viewer};
@@ -19,13 +21,14 @@ pub struct Planner {
     /// By lane.
     stages: [Stage; 2],
     last_id: u64,
-    generation: u64,
+    revisions: Revisions,
     was_over_budget: bool,
 }
 
 /// The end of a job.
 pub struct Finished {
     pub generation: u64,
+    pub revision: u64,
     pub request: Request,
     pub loaded: Loaded,
 }
@@ -35,6 +38,8 @@ pub struct Brief {
     pub scene: Arc<Scene>,
     pub viewers: Arc<[Viewer]>,
     pub finished: Vec<Finished>,
+    /// The edits since the last step.
+    pub changes: Vec<Change>,
     /// By lane, about how many more pieces may be added to the swap that is waiting.
     pub room: [usize; 2],
     /// Here only to be freed.
@@ -50,14 +55,23 @@ pub struct Plan {
     pub problems: Vec<Problem>,
     /// Whether more is ready to be shown than there was room for.
     pub lacked_room: bool,
+    /// Whether an edit waits to be shown, and later edits for that.
+    pub is_held: bool,
     /// How many cells are wanted, which is what a plan's own time grows with.
     pub cells: usize,
     pub bytes: usize,
 }
 
 impl Planner {
-    pub fn step(&mut self, Brief { scene, viewers, finished, room, .. }: Brief) -> Plan {
-        let mut plan = Plan::default();
+    /// Also gives the scene that it planned for, which may be older than the brief's.
+    pub fn step(&mut self, Brief { scene, viewers, finished, changes, room, .. }: Brief) -> (Plan, Arc<Scene>) {
+        let (scene, is_new) =
+            self.revisions.advance(&scene, changes, |scene, dirt| self.store.spoil(scene, dirt, None));
+        if is_new {
+            self.store.clear();
+            self.stages.iter_mut().for_each(Stage::forget);
+        }
+        let (mut plan, mut awaited) = (Plan::default(), FxHashSet::default());
         self.shelve(&scene, finished, &mut plan.problems);
         let wants = wants::find(&scene, &viewers, |cell| self.stages[cell.kind.lane() as usize].shows(cell));
         let stock = self.take_stock(&scene, &wants, &mut plan);
@@ -65,30 +79,33 @@ impl Planner {
             let due = wants.iter().zip(&stock).filter(|(want, _)| want.is_due && want.cell.kind.lane() == lane);
             let (due, cover) =
                 (due.map(|(want, stock)| (want.cell, *stock)), Cover::new(scene.clone(), viewers.clone(), lane));
-            let Some(cast) = stage.cast(&scene, cover, due, room[lane as usize]) else { continue };
-            plan.lacked_room |= cast.lacked_room;
-            plan.swaps[lane as usize] = Some(stage.change_to(cast, &scene, &self.store, &mut self.last_id));
+            match stage.cast(&scene, cover, due, room[lane as usize]) {
+                Ok(cast) => {
+                    plan.lacked_room |= cast.lacked_room;
+                    plan.swaps[lane as usize] = Some(stage.change_to(cast, &scene, &self.store, &mut self.last_id));
+                }
+                Err(edited) => awaited.extend(edited.into_iter().map(Cell::column)),
+            }
         }
-        plan.cells = wants.len();
-        plan
+        if !awaited.is_empty() {
+            plan.requests.iter_mut().for_each(|request| request.is_urgent = awaited.contains(&request.column));
+            plan.requests.sort_by_key(|request| !request.is_urgent);
+        }
+        (plan.cells, plan.is_held, self.revisions.is_held) = (wants.len(), !awaited.is_empty(), !awaited.is_empty());
+        (plan, scene)
     }
 
     fn shelve(&mut self, scene: &Scene, finished: Vec<Finished>, problems: &mut Vec<Problem>) {
-        if std::mem::replace(&mut self.generation, scene.generation) != scene.generation {
-            self.store.clear();
-            self.stages.iter_mut().for_each(Stage::forget);
-        }
-        for Finished { request, mut loaded, .. } in
-            finished.into_iter().filter(|job| job.generation == scene.generation)
-        {
-            problems
-                .extend(loaded.error.take().map(|cause| Problem::Layer { area: scene.area(request.column), cause }));
+        for Finished { generation, revision, request, mut loaded } in finished {
+            let (Some(missed), column) = (self.revisions.since(generation, revision), request.column) else { continue };
+            problems.extend(loaded.error.take().map(|cause| Problem::Layer { area: scene.area(column), cause }));
             self.store.put(scene, request, loaded);
+            missed.for_each(|dirt| self.store.spoil(scene, dirt, Some(column)));
         }
     }
 
     /// Keeps the wanted cells until the budget is reached, asks for those that are missing, and drops the rest.
-    fn take_stock(&mut self, scene: &Scene, wants: &[Want], plan: &mut Plan) -> Vec<Stock> {
+    fn take_stock(&mut self, scene: &Scene, wants: &[Want], plan: &mut Plan) -> Vec<State> {
         let (cap, mut held) = ((STORE_SHARE * scene.budget_bytes) as usize, 0);
         let (mut stock, mut slots) = (Vec::with_capacity(wants.len()), FxHashMap::default());
         for &Want { cell, is_due, .. } in wants {
@@ -99,25 +116,21 @@ impl Planner {
             }
             // What is missing takes no room yet, but one whose size is known has its room kept.
             held += bytes + BYTES_PER_CELL;
-            stock.push(match state {
-                State::Ready { pieces } => Stock::Ready { pieces },
-                State::Failed => Stock::Failed,
-                State::Missing => {
-                    let slot = *slots.entry(cell.column()).or_insert(plan.requests.len());
-                    if slot == plan.requests.len() {
-                        let is_cover = is_due && cell.kind == scene.cover_kind(cell.kind.lane());
-                        plan.requests.push(Request { column: cell.column(), layers: Vec::new(), is_cover });
-                    }
-                    plan.requests[slot].layers.push(cell.index.y);
-                    Stock::Missing
+            if matches!(state, State::Missing | State::Stale { .. }) {
+                let slot = *slots.entry(cell.column()).or_insert(plan.requests.len());
+                if slot == plan.requests.len() {
+                    let is_urgent = is_due && cell.kind == scene.cover_kind(cell.kind.lane());
+                    plan.requests.push(Request { column: cell.column(), layers: Vec::new(), is_urgent });
                 }
-            });
+                plan.requests[slot].layers.push(self.store.layer(cell));
+            }
+            stock.push(state);
         }
         let is_over_budget = wants.get(stock.len()).is_some_and(|want| want.is_due);
         plan.problems.extend((is_over_budget && !self.was_over_budget).then_some(Problem::OverBudget));
         self.was_over_budget = is_over_budget || self.was_over_budget && held > cap / 2;
         plan.bytes = held + self.store.trim(((SPARE_SHARE * held as f64) as usize).min(cap - held));
-        stock.resize(wants.len(), Stock::OverBudget);
+        stock.resize(wants.len(), State::OverBudget);
         stock
     }
 }

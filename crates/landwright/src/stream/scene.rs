@@ -11,6 +11,8 @@ pub struct Scene {
     pub ranges: Ranges,
     /// Counts the changes after which nothing that was loaded holds.
     pub generation: u64,
+    /// Counts the edits.
+    pub revision: u64,
     /// The budget, less what a renderer's images take.
     pub budget_bytes: f64,
     pub has_props: bool,
@@ -63,9 +65,19 @@ impl Cell {
         Self { kind: Kind::Brood(level), index }
     }
 
+    /// The indices of a brood's chunks, each with its [`eighth_bit`].
+    pub fn eighths(self) -> impl Iterator<Item = (u8, I64Vec3)> {
+        (0..8).map(move |slot| (1 << slot, self.index * 2 + I64Vec3::new(slot & 1, slot >> 1 & 1, slot >> 2)))
+    }
+
     pub fn column(self) -> Column {
         Column { kind: self.kind, index: self.index.xz() }
     }
+}
+
+/// Tells a chunk from the seven others of its brood.
+pub fn eighth_bit(chunk: I64Vec3) -> u8 {
+    1 << (chunk & 1_i64).dot(I64Vec3::new(1, 2, 4))
 }
 
 /// The parents of a chunk and of all its neighbours. Entry `x + 2y + 4z` lies a step outwards along those axes.
@@ -75,13 +87,14 @@ pub fn enclosing(chunk: I64Vec3) -> impl Iterator<Item = I64Vec3> {
 }
 
 impl Scene {
-    pub fn new(world: World, generation: u64) -> Result<Self, Error> {
+    pub fn new(world: World, generation: u64, revision: u64) -> Result<Self, Error> {
         let (model, rect) = world.guarded(|world| (CostModel::new(world), world.queried_area()))?;
         let settings = world.settings();
         let cost = model.check(settings)?;
         Ok(Self {
             ranges: settings.ranges(),
             generation,
+            revision,
             budget_bytes: 1e6 * settings.budget_megabytes - cost.detail_bytes - cost.clipmap_bytes,
             has_props: world.has_props(),
             extent: Aabb { rect, span: settings.height_bounds },

@@ -10,16 +10,7 @@ use super::cover::{Cover, Fate};
 use super::display::Display;
 use super::handover::Swap;
 use super::scene::{Cell, Kind, Scene, enclosing};
-use super::store::Store;
-
-/// What the store has of a wanted cell.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Stock {
-    Ready { pieces: usize },
-    Missing,
-    Failed,
-    OverBudget,
-}
+use super::store::{State, Store};
 
 /// What one lane shows once every swap so far has been taken.
 #[derive(Default)]
@@ -51,26 +42,31 @@ impl Stage {
         self.shown.clear();
     }
 
-    /// `due` is in order of urgency. `None` if it is better to stay as it is for now.
+    /// `due` is in order of urgency. If it has to stay as it is for now, the error lists the edited cells that it waits for.
     pub fn cast(
         &self,
         scene: &Scene,
         cover: Cover,
-        due: impl Iterator<Item = (Cell, Stock)>,
+        due: impl Iterator<Item = (Cell, State)>,
         mut room: usize,
-    ) -> Option<Cast> {
+    ) -> Result<Cast, Vec<Cell>> {
         let shown = FxHashSet::with_capacity_and_hasher(self.shown.len(), FxBuildHasher);
         let mut cast = Cast { shown, filled: Vec::new(), cover, lacked_room: false };
         let (mut gaps, mut awaits_new_level, mut loses_detail) = (FxHashSet::default(), false, false);
+        let mut edited = Vec::new();
         for (cell, stock) in due {
             let is_new_level =
                 matches!(cell.kind, Kind::Brood(level) if level > self.top_level) && !self.shown.is_empty();
             let parents = || parents(scene, cell);
             let is_placed = parents().all(|parent| cast.shown.contains(&parent));
             let fate = match stock {
-                Stock::Missing => Fate::Awaited,
-                Stock::OverBudget => Fate::GivenUp,
-                Stock::Failed => {
+                State::Stale { .. } | State::Missing if is_placed && self.shows(&cell) => {
+                    edited.push((cell, if let State::Stale { eighths } = stock { eighths } else { u8::MAX }));
+                    Fate::Shown
+                }
+                State::Stale { .. } | State::Missing => Fate::Awaited,
+                State::OverBudget => Fate::GivenUp,
+                State::Failed => {
                     // With nothing coarser to stand in, finer broods hang from it and narrow the gap.
                     if is_placed && parents().next().is_none_or(|parent| gaps.contains(&parent)) {
                         gaps.insert(cell);
@@ -78,29 +74,39 @@ impl Stage {
                     }
                     Fate::GivenUp
                 }
-                Stock::Ready { .. } if !is_placed => {
+                State::Ready { .. } if !is_placed => {
                     loses_detail |= self.shows(&cell);
                     Fate::Awaited
                 }
-                Stock::Ready { pieces } if pieces == 0 || is_new_level || self.shows(&cell) => Fate::Shown,
-                Stock::Ready { pieces } if room > 0 => {
+                State::Ready { pieces } if pieces == 0 || is_new_level || self.shows(&cell) => Fate::Shown,
+                State::Ready { pieces } if room > 0 => {
                     room = room.saturating_sub(pieces);
                     Fate::Shown
                 }
-                Stock::Ready { .. } => {
+                State::Ready { .. } => {
                     cast.lacked_room = true;
                     Fate::Awaited
                 }
             };
             if fate == Fate::Shown {
                 cast.shown.insert(cell);
-                cast.filled.extend((stock != Stock::Ready { pieces: 0 }).then_some(cell));
+                cast.filled.extend((stock != State::Ready { pieces: 0 }).then_some(cell));
             }
             cast.cover.note(cell, fate);
-            awaits_new_level |= is_new_level && stock == Stock::Missing;
+            awaits_new_level |= is_new_level && stock == State::Missing;
         }
+        // Stale ground may stay only where finer ground hides it. Props need not meet anything.
+        edited.retain(|&(cell, stale)| match cell.kind {
+            Kind::Brood(level @ 1..) => cell
+                .eighths()
+                .any(|(bit, chunk)| stale & bit != 0 && !cast.shown.contains(&Cell::brood(level - 1, chunk))),
+            kind => kind != Kind::Props,
+        });
         // When the view grows, the old levels wait for the new ones that they hang from.
-        (!(awaits_new_level && loses_detail)).then_some(cast)
+        if !edited.is_empty() || awaits_new_level && loses_detail {
+            return Err(edited.into_iter().map(|(cell, _)| cell).collect());
+        }
+        Ok(cast)
     }
 
     pub fn change_to(&mut self, mut cast: Cast, scene: &Scene, store: &Store, last_id: &mut u64) -> Swap {

@@ -1,9 +1,11 @@
 //! What has been loaded, by column. Air and solid rock take no room.
 
+use glam::I64Vec3;
 use landwright_field::Span;
 use rustc_hash::FxHashMap;
 
-use super::load::{Goods, Loaded, Request};
+use super::edits::Dirt;
+use super::load::{Goods, Layer, Loaded, Request};
 use super::scene::{Cell, Column, Scene};
 
 /// The share of the budget that the store may fill. The rest is for results on their way to it.
@@ -33,15 +35,26 @@ struct Stored {
     /// `None` if they did not fit. Their size is kept, so that they are not loaded again in vain.
     goods: Option<Goods>,
     bytes: usize,
-    /// Tells it from all else that was ever stored.
+    /// A bit for each of its eighths that an edit has touched.
+    stale: u8,
+    /// Orders those that were last wanted at one time.
     serial: u64,
     wanted_at: u64,
 }
 
+/// What there is of a wanted cell.
+#[derive(Clone, Copy, PartialEq)]
 pub enum State {
-    Ready { pieces: usize },
+    Ready {
+        pieces: usize,
+    },
+    /// It is from before an edit, which touched these of its eighths.
+    Stale {
+        eighths: u8,
+    },
     Missing,
     Failed,
+    OverBudget,
 }
 
 impl Default for Store {
@@ -58,13 +71,43 @@ impl Store {
     pub fn put(&mut self, scene: &Scene, request: Request, Loaded { spans, goods, .. }: Loaded) {
         let (shelf, width) = (self.columns.entry(request.column).or_default(), scene.width(request.column.kind));
         shelf.spans = spans;
-        for (y, goods) in request.layers.into_iter().zip(goods) {
-            shelf.cells.retain(|stored| stored.y != y || stored.goods.is_some());
+        for (Layer { y, .. }, goods) in request.layers.into_iter().zip(goods) {
+            shelf.cells.retain(|stored| stored.y != y || stored.goods.is_some() && stored.stale == 0);
             if shelf.may_fill(y, width) && shelf.cells.iter().all(|stored| stored.y != y) {
                 self.last_serial += 1;
                 let (bytes, serial) = (goods.bytes(), self.last_serial);
-                shelf.cells.push(Stored { y, goods: Some(goods), bytes, serial, wanted_at: self.now - 1 });
+                shelf.cells.push(Stored { y, goods: Some(goods), bytes, stale: 0, serial, wanted_at: self.now - 1 });
             }
+        }
+    }
+
+    /// Marks what a change has touched as stale, in one column or in all.
+    pub fn spoil(&mut self, scene: &Scene, dirt: &Dirt, only: Option<Column>) {
+        self.columns.retain(|column, shelf| {
+            let dirty = dirt.within(column.kind);
+            if only.is_some_and(|only| only != *column) || dirty.rect.intersection(scene.area(*column)).is_empty() {
+                return true;
+            }
+            for stored in &mut shelf.cells {
+                let index = I64Vec3::new(column.index.x, stored.y, column.index.y);
+                stored.stale |= dirt.eighths(scene, Cell { kind: column.kind, index });
+            }
+            // Air and rock there must be looked at again.
+            let Some(spans) = &mut shelf.spans else { return false };
+            if spans.iter().all(|span| span.intersection(dirty.span) != dirty.span) {
+                spans.push(dirty.span);
+            }
+            true
+        });
+    }
+
+    /// What a job needs to make a cell, or to bring it up to date.
+    pub fn layer(&self, cell: Cell) -> Layer {
+        match self.stored(cell) {
+            Some(Stored { goods: Some(old), stale, .. }) if !matches!(old, Goods::Failed) => {
+                Layer { y: cell.index.y, old: old.clone(), stale: *stale }
+            }
+            _ => Layer { y: cell.index.y, old: Goods::Nothing, stale: u8::MAX },
         }
     }
 
@@ -80,7 +123,9 @@ impl Store {
         };
         stored.wanted_at = self.now;
         let state = match &stored.goods {
-            Some(Goods::Failed) => State::Failed,
+            Some(Goods::Failed) if stored.stale == 0 => State::Failed,
+            Some(Goods::Failed) => State::Missing,
+            Some(_) if stored.stale != 0 => State::Stale { eighths: stored.stale },
             Some(goods) => State::Ready { pieces: goods.count() },
             None => State::Missing,
         };
@@ -93,10 +138,12 @@ impl Store {
         cells.filter(|stored| stored.y == cell.index.y).for_each(|stored| stored.goods = None);
     }
 
-    /// A cell's goods, and their serial.
-    pub fn get(&self, cell: Cell) -> Option<(&Goods, u64)> {
-        let stored = self.columns.get(&cell.column())?.cells.iter().find(|stored| stored.y == cell.index.y)?;
-        Some((stored.goods.as_ref()?, stored.serial))
+    pub fn get(&self, cell: Cell) -> Option<&Goods> {
+        self.stored(cell)?.goods.as_ref()
+    }
+
+    fn stored(&self, cell: Cell) -> Option<&Stored> {
+        self.columns.get(&cell.column())?.cells.iter().find(|stored| stored.y == cell.index.y)
     }
 
     /// Drops all that this plan did not want, but for the most recent `spare_bytes`. Returns the bytes of that spare.

@@ -1,6 +1,7 @@
 //! Streaming, as a game's consumer sees it.
 
 mod consumer;
+mod edits;
 mod faults;
 mod ledger;
 mod seams;

@@ -1,8 +1,9 @@
-//! Flights under a scheduler that delays, reorders and cancels jobs, and a consumer that dawdles.
+//! Flights and edits under a scheduler that delays, reorders and cancels jobs, and a consumer that dawdles.
 
 use landwright::field::indices_between;
-use landwright::stream::{Content, Event, Job, Streamer, Viewer};
-use landwright::{Aabb, DVec2, DVec3, I64Vec2, Placement, Rect, Setting};
+use landwright::sculpt::{Area, Command, Sculptor, Shape, Touch};
+use landwright::stream::{Content, Event, Ground, Job, Streamer, Viewer};
+use landwright::{Aabb, Collider, DVec2, DVec3, I64Vec2, Placement, Rect, Setting, Surface, Vec3};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -16,6 +17,7 @@ const RELIEF: f64 = 45.0;
 struct Simulation {
     random: Random,
     streamer: Streamer,
+    sculptor: Sculptor,
     consumer: Consumer,
     ledger: Ledger,
     probes: Probes,
@@ -63,7 +65,7 @@ impl Simulation {
             "{ kind = 'paint', material = 'rock', min_slope = 35 }".into(),
         ];
         let features: Vec<String> = features.into_iter().filter(|_| random.one_in(3)).collect();
-        let world = world(&format!(
+        let mut world = world(&format!(
             "seed = {seed}\nplacement = '{}'\n{}\nlod = {{ view_distance = {}, morph = {} }}
             scatter = [{{ model = 'oak', density = 3 }}]
             layer = [{{ kind = 'noise', wavelength = 70, amplitude = {}, octaves = 4, height = {height} }}, {}]",
@@ -80,6 +82,7 @@ impl Simulation {
         let start = DVec3::new(x, height, z);
         Self {
             random,
+            sculptor: Sculptor::in_memory(&mut world),
             streamer: Streamer::with_threads(world, 0).unwrap(),
             consumer: Consumer::default(),
             ledger: Ledger::new(probes),
@@ -133,9 +136,30 @@ impl Simulation {
             14 if viewers.len() > 1 => viewers.truncate(1),
             14 => viewers.push(Viewer::at(anywhere).with_view_distance(random.pick(&[0.0, 70.0, 250.0]))),
             15..17 => self.change_settings(),
+            17..23 => self.edit(),
             _ => {}
         }
         self.viewers[0].position += self.velocity;
+    }
+
+    /// Anywhere, or where the levels meet, and never beyond the [`RELIEF`].
+    fn edit(&mut self) {
+        let (random, mut world) = (&mut self.random, self.streamer.world().clone());
+        let near = self.viewers[0].position + DVec3::from([(); 3].map(|()| random.pick(&[0.0, 20.0, -170.0, 190.0])));
+        let at = DVec2::new(near.x, near.z).clamp(self.area.min, self.area.max);
+        let (centre, radius) = ([at.x, self.height + random.between(-12.0, 12.0), at.y], random.between(1.0, 14.0));
+        let (shape, touch) = (Shape::Sphere { centre, radius }, Touch::default());
+        let area = Area { at: at.into(), radius: 3.0 * radius, touch, stamp: None };
+        let command = match random.below(8) {
+            0 if self.sculptor.depths()[0] > 0 => Command::Undo,
+            0..3 => Command::Dig { shape, material: None },
+            3..5 => Command::Add { shape, material: Some("snow".into()) },
+            5 => Command::Flatten { area, height: centre[1] },
+            6 => Command::Paint { area, material: "dirt".into() },
+            _ => Command::Smooth { centre, radius, touch },
+        };
+        let change = self.sculptor.apply(&mut world, &command).unwrap();
+        self.streamer.edit(&world, change).unwrap();
     }
 
     fn change_settings(&mut self) {
@@ -281,17 +305,8 @@ impl Simulation {
         for (chunk, ground) in &theirs {
             assert!(ancestors(*chunk).all(|above| !ours.contains_key(&above)), "{chunk:?} lacks detail");
             // Hysteresis next door may change a chunk's seams, but nothing else of it.
-            if let Some([own, other]) =
-                ours.get(chunk).filter(|own| *own != ground).map(|own| [own.mesh(), ground.mesh()])
-            {
-                assert_eq!(own.surfaces, other.surfaces);
-                let inner =
-                    (0..own.positions.len()).filter(|vertex| own.is_coarser[*vertex] == other.is_coarser[*vertex]);
-                assert!(
-                    inner
-                        .into_iter()
-                        .all(|at| (own.positions[at], own.targets[at]) == (other.positions[at], other.targets[at]))
-                );
+            if let Some(own) = ours.get(chunk).filter(|own| *own != ground) {
+                assert!(interior(own) == interior(ground), "{chunk:?} is not as a fresh load has it");
             }
         }
         for (&(level, chunk), ground) in ours.iter().filter(|(chunk, _)| !theirs.contains_key(chunk)) {
@@ -305,7 +320,36 @@ impl Simulation {
             );
         }
         let (colliders, props) = (self.consumer.colliders(), self.consumer.props());
-        assert!(new.colliders().iter().all(|(chunk, collider)| colliders.get(chunk) == Some(collider)));
+        for (chunk, meant) in new.colliders() {
+            // An edit elsewhere in a column can move a collider's origin.
+            let corners = |own: &Collider| {
+                own.vertices.iter().map(|at| own.origin + Vec3::from(*at).as_dvec3()).collect::<Vec<_>>()
+            };
+            assert_eq!(colliders[&chunk].triangles, meant.triangles);
+            assert!(
+                corners(colliders[&chunk])
+                    .into_iter()
+                    .zip(corners(meant))
+                    .all(|(own, meant)| own.distance(meant) < 1e-4)
+            );
+        }
         assert!(new.props().iter().all(|(id, prop)| props.get(id) == Some(prop)));
     }
+}
+
+/// The triangles that lie clear of a chunk's sides, with their targets and materials.
+fn interior(ground: &Ground) -> Vec<[(DVec3, DVec3, Surface); 3]> {
+    let mesh = ground.mesh();
+    let (inner, vertex) = (ground.cube().padded(-6.0 * mesh.cell_size()), |vertex: u32| {
+        let [position, target] =
+            [&mesh.positions, &mesh.targets].map(|points| mesh.world_point(points[vertex as usize]));
+        // Only the order of a triangle's materials depends on the rest of its chunk.
+        (
+            position,
+            target,
+            Surface::strongest(mesh.surfaces[vertex as usize].shares().map(|(own, weight)| (own, weight.into()))),
+        )
+    });
+    let triangles = mesh.triangles.iter().map(|corners| corners.map(vertex));
+    triangles.filter(|corners| corners.iter().all(|(at, ..)| inner.meets(Aabb::between(*at, *at)))).collect()
 }
