@@ -101,13 +101,16 @@ fn opening(path: &std::path::Path) -> Result<(), Box<dyn Error>> {
     sculptor.flush()?;
     let start = Instant::now();
     let mut world = Example::Endless.draft().open(&[])?;
-    let _sculptor = Sculptor::open(&mut world, path)?;
+    let mut sculptor = Sculptor::open(&mut world, path)?;
     std::hint::black_box(world.height(4.0, 4.0));
     let (time, size) = (duration(start.elapsed().as_secs_f64()), path.metadata()?.len() as f64 / 1e6);
     println!(
         "| opening 100,000 edited chunks, with one query | {time}; {} nodes, file {size:.0} MB |",
         world.verify_sculpting()?
     );
+    let start = Instant::now();
+    sculptor.apply(&mut world, &dig(DVec3::new(5000.0, 0.0, 5000.0), 500.0))?;
+    println!("| dig with a radius of 500 m, among those | {} |", duration(start.elapsed().as_secs_f64()));
     Ok(())
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use brushes::Brush;
 use clap::Args;
-use landwright::sculpt::{self, Command, SculptError, Sculptor};
+use landwright::sculpt::{self, Command, SculptError, Sculptor, Shape};
 use landwright::{Error, Override, World};
 
 use crate::edit::{at_line, read_json_lines};
@@ -29,42 +29,70 @@ pub struct Sculpt {
 
 pub fn run(Sculpt { world: path, layer, save, brush }: Sculpt, overrides: &[Override]) -> Result<(), Failure> {
     let lines: Vec<(usize, Command)> = if matches!(brush, Brush::Apply) { read_json_lines()? } else { Vec::new() };
+    if let Some((line, _)) = lines.iter().find(|(_, command)| !is_brush(command)) {
+        return Err(at_line(*line, "only brushes go here, since all the lines make one stroke").into());
+    }
     let file = save.map_or_else(|| layer_file(&path, &layer), Ok)?;
     loop {
         let mut world = World::open_with(&path, overrides)?;
         let mut sculptor = Sculptor::open(&mut world, &file)?;
-        let own = brush.command(&world)?;
-        let is_stroke = !matches!(own, Some(Command::Undo | Command::Redo));
-        let (mut is_changed, mut apply) = (false, |command: &Command| sculptor.apply(&mut world, command));
-        // Nothing is saved until the stroke ends, so a refused line leaves the file as it was.
-        let mut carry_out = || {
-            is_stroke.then(|| apply(&Command::Begin)).transpose()?;
-            for (line, command) in own
-                .iter()
-                .map(|command| (None, command))
-                .chain(lines.iter().map(|(line, command)| (Some(*line), command)))
-            {
-                let change = match (line, command) {
-                    (Some(line), Command::Begin | Command::End | Command::Undo | Command::Redo) => {
-                        Err(at_line(line, "only brushes go here, since all the lines make one stroke"))
-                    }
-                    _ => apply(command).map_err(|error| name_the_input(error, &path, line)),
-                };
-                is_changed |= !change?.dirtied(1.0).rect.is_empty();
-            }
-            (is_stroke && (own.is_some() || !lines.is_empty())).then(|| apply(&Command::End)).transpose()
-        };
-        match carry_out().and_then(|_| sculptor.flush()) {
+        let seen = sculptor.seen_from(&world);
+        let own = brush.command(&seen)?;
+        let commands = own.iter().map(|command| (None, command));
+        let commands: Vec<_> = commands.chain(lines.iter().map(|(line, command)| (Some(*line), command))).collect();
+        if commands.iter().any(|(_, command)| !is_brush(command)) && !file.exists() {
+            return Err(Error::refused(&file, "there is no such layer, so there is nothing to undo or redo").into());
+        }
+        let is_changed = match carry_out(&mut sculptor, &mut world, &commands, &path) {
             // Another command got there first, so this one goes on top of that.
             Err(Error::Sculpt(SculptError::Changed { .. })) => continue,
             result => result?,
-        }
+        };
+
         say_notes(&world);
-        if is_stroke && !is_changed {
-            say("note: the stroke changed nothing");
+        let is_thin = |(_, command): &(_, &Command)| match command {
+            Command::Dig { shape, .. } | Command::Add { shape, .. } if !matches!(shape, Shape::Block { .. }) => {
+                shape.thickness() < Some(2.0 * sculptor.spacing())
+            }
+            _ => false,
+        };
+        if commands.iter().any(is_thin) {
+            say(format_args!("note: a shape under two of the layer's cells of {} m may not show", sculptor.spacing()));
+        }
+        if seen.field().layers().len() < world.field().layers().len() {
+            say("note: layers with later names lie over this one, and act on its ground");
+        }
+        if !is_changed {
+            say("note: the stroke changed nothing, and is not kept");
         }
         return Ok(());
     }
+}
+
+fn is_brush(command: &Command) -> bool {
+    !matches!(command, Command::Begin | Command::End | Command::Undo | Command::Redo)
+}
+
+/// Says whether anything was saved. Brushes make one stroke, of which nothing is saved until it ends.
+fn carry_out(
+    sculptor: &mut Sculptor,
+    world: &mut World,
+    commands: &[(Option<usize>, &Command)],
+    path: &Path,
+) -> Result<bool, Error> {
+    let is_stroke = commands.iter().all(|(_, command)| is_brush(command));
+    let mut is_changed = !is_stroke;
+    if is_stroke {
+        sculptor.apply(world, &Command::Begin)?;
+    }
+    for (line, command) in commands {
+        let change = sculptor.apply(world, command).map_err(|error| name_the_input(error, path, *line))?;
+        is_changed |= !change.dirtied(1.0).rect.is_empty();
+    }
+    if is_stroke && is_changed {
+        sculptor.apply(world, &Command::End)?;
+    }
+    sculptor.flush().map(|()| is_changed)
 }
 
 fn name_the_input(error: Error, world: &Path, line: Option<usize>) -> Error {
@@ -76,7 +104,11 @@ fn name_the_input(error: Error, world: &Path, line: Option<usize>) -> Error {
 }
 
 fn layer_file(world: &Path, name: &str) -> Result<PathBuf, Error> {
-    Ok(World::folder(world)?.join(sculpt::FOLDER).join(format!("{name}.{}", sculpt::EXTENSION)))
+    let (folder, name) = (World::folder(world)?.join(sculpt::FOLDER), format!("{name}.{}", sculpt::EXTENSION));
+    // Names that differ only in case would collide on other systems.
+    let known =
+        folder.read_dir().into_iter().flatten().flatten().find(|entry| entry.file_name().eq_ignore_ascii_case(&name));
+    Ok(known.map_or(folder.join(name), |entry| entry.path()))
 }
 
 fn layer_name(text: &str) -> Result<String, &'static str> {

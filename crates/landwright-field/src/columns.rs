@@ -86,6 +86,13 @@ impl<'a> Columns<'a> {
         self.ground.grid
     }
 
+    /// The same with only the ground and its walls: nothing is added, carved or clamped.
+    #[must_use]
+    pub fn without_volumes(mut self) -> Self {
+        self.surface_spans.truncate(1);
+        Self { volumes: Vec::new(), edits: Vec::new(), ..self }
+    }
+
     /// The paint over these columns: the same as [`Field::coats`](crate::Field::coats), but sooner.
     pub fn coats(&self) -> Coats {
         Coats::new(self.layers, self.ground.grid, self.land.as_ref())

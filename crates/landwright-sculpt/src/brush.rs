@@ -4,11 +4,11 @@ mod edits;
 mod forms;
 mod smooth;
 
-use edits::{Carve, Soft};
+use edits::{Carve, Effect, Soft};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use landwright_field::{Aabb, Field, Rect, Span, VolumeLayer};
 
-use crate::command::{Command, Shape, Touch};
+use crate::command::{Command, MAX_BRUSH_SIZE, Shape, Touch};
 use crate::error::{Result, refused};
 use crate::sculpt::{Footprint, Sculpt};
 use crate::texel::{Bounds, Height, Paint, Texel, material_key};
@@ -21,7 +21,7 @@ const VOLUME_CELLS: f64 = 300_000.0;
 
 /// What a command needs of the world that a layer lies on.
 pub struct Surroundings<'a> {
-    /// All its layers. Only smoothing reads them.
+    /// Its layers, up to this one. Only smoothing reads them.
     pub field: &'a Field,
     /// The names of its materials.
     pub materials: &'a [&'a str],
@@ -56,7 +56,11 @@ pub fn apply(sculpt: &mut Sculpt, command: &Command, world: &Surroundings) -> Re
     match command {
         Command::Dig { shape, material } | Command::Add { shape, material } => {
             let material = material.as_deref().map_or(Ok(0), |name| world.key(name))?;
-            brush.carve(*shape, matches!(command, Command::Add { .. }), material)?;
+            brush.carve(
+                *shape,
+                if matches!(command, Command::Add { .. }) { Effect::Add } else { Effect::Dig },
+                material,
+            )?;
         }
         Command::Coat { shape, material } => {
             let (form, material) = (shape.form()?, world.key(material)? | Bounds::PAINTED);
@@ -78,7 +82,9 @@ pub fn apply(sculpt: &mut Sculpt, command: &Command, world: &Surroundings) -> Re
             let ((at, reach, weight), height) = (area.weights()?, forms::height("the height", *height)?);
             let ball = Tube::ball(DVec3::new(at.x, height, at.y), reach);
             brush.on_ground(ball, area.stamp.is_some(), |texel, at| towards(texel, level(height), weight(at)))?;
-            brush.clear(ball, |point| weight(point.xz()))?;
+            if area.stamp.is_none() {
+                brush.clear(ball, area.touch)?;
+            }
         }
         Command::Ramp { from, to, width, touch } => {
             brush.ramp(forms::line(*from, *to)?, forms::length("the width", *width)?, *touch)?
@@ -96,7 +102,7 @@ pub fn apply(sculpt: &mut Sculpt, command: &Command, world: &Surroundings) -> Re
             let weight = |at: DVec2| profile(at.distance(ball.ends[0].xz()) / ball.radius);
             brush.on_ground(ball, false, |texel, at| towards(texel, Height::NONE, weight(at)))?;
             brush.on_ground(ball, false, |texel, at| towards(texel, Paint::NONE, weight(at)))?;
-            brush.clear(ball, |point| profile(point.distance(ball.ends[0]) / ball.radius))?;
+            brush.clear(ball, *touch)?;
         }
         Command::Begin | Command::End | Command::Undo | Command::Redo => unreachable!("the session takes these"),
     }
@@ -136,16 +142,26 @@ impl Brush<'_> {
         Ok(())
     }
 
-    fn carve(&mut self, shape: Shape, adds: bool, material: u32) -> Result<()> {
-        let form = shape.form()?;
+    fn carve(&mut self, shape: Shape, effect: Effect, material: u32) -> Result<()> {
+        let (form, cell) = (shape.form()?, self.sculpt.spacing());
+        if matches!(shape, Shape::Block { size, .. } if size < cell) {
+            return refused(format!(
+                "the block is smaller than this layer's cells of {cell} m; a new layer gets the world's"
+            ));
+        }
         // A line costs a row of nodes, however thin it is.
         let [low, high] = form.solid.bounds(0.0).corners();
-        let (finest_level, spacing) = self.level_within(form.area, 2, SHELL_CELLS);
-        if finest_level > 0 && 2.0 * spacing > form.thickness || low.distance(high) > SHELL_CELLS / 4.0 * spacing {
-            return refused("the shape is too large for its thickness; make it in parts");
+        let (finest_level, spacing) =
+            self.level_within(form.area.max(4.0 * self.sculpt.spacing() * low.distance(high)), 2, SHELL_CELLS);
+        if finest_level > 0 && 2.0 * spacing > form.thickness && effect != Effect::Restore {
+            let least = 2.0 * spacing;
+            return refused(format!(
+                "the shape is too large for its thickness, which must be {least} m; make it in parts of up to {} m",
+                50.0 * self.sculpt.spacing()
+            ));
         }
-        let carve = Carve { form, adds, material, finest_level };
-        if adds {
+        let carve = Carve { form, effect, material, finest_level };
+        if effect == Effect::Add {
             self.sculpt.added = self.sculpt.added.union(carve.bounds(0.0).rect);
         }
         self.carry_out(&carve, carve.band(f64::INFINITY))
@@ -154,24 +170,42 @@ impl Brush<'_> {
     fn ramp(&mut self, ends: [DVec3; 2], width: f64, touch: Touch) -> Result<()> {
         // The falloff is as wide as the level part, at most.
         let tube = Tube { ends, radius: width / 2.0 + width * touch.falloff };
-        let profile = Touch { falloff: width * touch.falloff / tube.radius, ..touch }.profile();
-        let profile = touch.profile().and(profile)?;
+        let across = Touch { falloff: width * touch.falloff / tube.radius, ..touch };
+        let profile = touch.profile().and(across.profile())?;
         let weight = |at: DVec2| profile(tube.seen_from_above(at).xz().distance(at) / tube.radius);
         self.on_ground(tube, false, |texel, at| towards(texel, level(tube.seen_from_above(at).y), weight(at)))?;
-        self.clear(tube, |point| weight(point.xz()))
+        self.clear(tube, across)
     }
 
     /// Changes a flat tree under a tube, or under the square around it.
     fn on_ground<T: Texel>(&mut self, tube: Tube, is_square: bool, change: impl Fn(T, DVec2) -> T) -> Result<()> {
         let rect: Rect = tube.bounds().rect;
         let across = (2.0 * tube.radius).max(64.0 * self.sculpt.spacing());
-        let (finest_level, _) =
+        let (finest_level, finest) =
             self.level_within(across * (across + tube.ends[0].xz().distance(tube.ends[1].xz())), 2, GROUND_CELLS);
+        let slack = if finest_level > 0 { finest } else { 0.0 };
         let distance = |point: DVec3| {
-            if is_square { 0.0 } else { tube.seen_from_above(point.xz()).xz().distance(point.xz()) - tube.radius }
+            if is_square {
+                0.0
+            } else {
+                tube.seen_from_above(point.xz()).xz().distance(point.xz()) - tube.radius - 1.5 * slack
+            }
         };
-        let change = |texel, point: DVec3, _| change(texel, point.xz());
-        self.carry_out(&Soft { bounds: Aabb { rect, span: Span::ALL }, finest_level, distance, change }, 0.0)
+        // Finer nodes of earlier edits get the brush as their neighbours do, from its own lattice.
+        let change = |texel: T, point: DVec3, spacing: f64| {
+            if spacing >= finest {
+                return change(texel, point.xz());
+            }
+            let (cell, share) = ((point.xz() / finest).floor(), (point.xz() / finest).fract_gl().as_vec2());
+            let corner = |x: f64, z: f64| change(texel, (cell + DVec2::new(x, z)) * finest);
+            corner(0.0, 0.0)
+                .mix(corner(1.0, 0.0), share.x)
+                .mix(corner(0.0, 1.0).mix(corner(1.0, 1.0), share.x), share.y)
+        };
+        self.carry_out(
+            &Soft { bounds: Aabb { rect: rect.padded(slack), span: Span::ALL }, finest_level, distance, change },
+            0.0,
+        )
     }
 
     fn within(
@@ -187,12 +221,13 @@ impl Brush<'_> {
         self.carry_out(&Soft { bounds, finest_level, distance, change }, 0.0)
     }
 
-    /// Fades the shapes within a tube away.
-    fn clear(&mut self, tube: Tube, weight: impl Fn(DVec3) -> f32) -> Result<()> {
-        let cleared = |texel, point, _| {
-            if tube.distance(point) < 0.0 { towards(texel, Bounds::NONE, weight(point)) } else { texel }
-        };
-        self.within(tube.bounds(), tube.volume(), |point| tube.distance(point), cleared)
+    /// Takes shapes away where a brush has over half its effect. They cannot fade, since their distances are kept only near their surfaces.
+    fn clear(&mut self, Tube { ends: [from, to], radius }: Tube, touch: Touch) -> Result<()> {
+        let radius = (radius * (1.0 - touch.falloff / 2.0)).clamp(0.001, MAX_BRUSH_SIZE);
+        if touch.strength > 0.5 {
+            self.carve(Shape::Capsule { from: from.into(), to: to.into(), radius }, Effect::Restore, 0)?;
+        }
+        Ok(())
     }
 }
 

@@ -77,6 +77,7 @@ pub enum Command {
         material: String,
     },
     /// Takes this layer's edits away: its shapes within a sphere, and its heights and paint under and over that.
+    /// Shapes do not fade, but go wherever it has over half its effect.
     Restore {
         /// The sphere's centre.
         centre: [f64; 3],

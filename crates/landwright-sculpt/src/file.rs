@@ -31,10 +31,13 @@ pub struct History {
 }
 
 pub struct Reader {
+    /// As it was given, for messages.
     pub path: PathBuf,
+    /// Holds if the working directory changes.
+    pub location: PathBuf,
     /// `None` until there is a file.
     connection: Mutex<Option<Connection>>,
-    /// How many commits the file had when this program last knew all of it.
+    /// The file's revision when this program last knew all of it.
     pub revision: Mutex<i64>,
 }
 
@@ -82,7 +85,7 @@ impl History {
                     format!("format {newer} is newer than this Landwright, which reads format {FORMAT}"),
                 ));
             }
-            _ => return Err(damaged(path, "it is no sculpt layer")),
+            _ => return Err(damaged(path, "it is no sculpt layer, or its start is damaged")),
         }
         let (revision, head): (i64, Vec<u8>) =
             transaction.query_row("SELECT revision, data FROM head", [], |row| row.try_into()).map_err(failed)?;
@@ -112,14 +115,19 @@ impl History {
 
 impl Reader {
     fn new(path: &Path, connection: Option<Connection>) -> Self {
-        Self { path: path.into(), connection: connection.into(), revision: 0.into() }
+        Self {
+            path: path.into(),
+            location: std::path::absolute(path).unwrap_or_else(|_| path.into()),
+            connection: connection.into(),
+            revision: 0.into(),
+        }
     }
 
     pub fn node(&self, id: u64, tree: usize) -> Result<([u64; 8], Node)> {
         let (mut connection, failed) = (lock(&self.connection), |error| storage(&self.path, error));
         let connection = match &mut *connection {
             Some(connection) => connection,
-            none => none.insert(connect(&self.path).map_err(failed)?),
+            none => none.insert(connect(&self.location).map_err(failed)?),
         };
         let mut query = connection.prepare_cached("SELECT data FROM nodes WHERE id = ?").map_err(failed)?;
         let data: Option<Vec<u8>> = query.query_row([id as i64], |row| row.get(0)).optional().map_err(failed)?;
@@ -143,7 +151,7 @@ fn damaged(path: &Path, cause: impl Into<String>) -> SculptError {
 
 fn storage(path: &Path, error: rusqlite::Error) -> SculptError {
     match error.sqlite_error_code() {
-        Some(ErrorCode::NotADatabase) => damaged(path, "it is no sculpt layer"),
+        Some(ErrorCode::NotADatabase) => damaged(path, "it is no sculpt layer, or its start is damaged"),
         Some(ErrorCode::DatabaseCorrupt) => damaged(path, format!("it is damaged: {error}")),
         _ => SculptError::Storage { path: path.display().to_string(), cause: error.to_string() },
     }

@@ -1,6 +1,7 @@
 //! A state of a layer, as the field reads it.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use landwright_field::{Block, Clamps, Coat, EditLayer, Grid, MaterialId, Rect, Span};
 use rustc_hash::FxHashMap;
@@ -15,12 +16,17 @@ use crate::texel::{Bounds, Height, Paint, Texel, material_key};
 pub struct SculptLayer {
     sculpt: Sculpt,
     materials: FxHashMap<u32, MaterialId>,
+    _watch: Arc<u64>,
 }
 
 impl SculptLayer {
     /// `materials` are the world's names, in order. Paint of any other material does not show, and is kept.
     pub fn new<'a>(sculpt: Sculpt, materials: impl IntoIterator<Item = &'a str>) -> Self {
-        Self { sculpt, materials: materials.into_iter().map(material_key).zip(0..=MaterialId::MAX).collect() }
+        Self {
+            _watch: sculpt.vault.watch(sculpt.id),
+            sculpt,
+            materials: materials.into_iter().map(material_key).zip(0..=MaterialId::MAX).collect(),
+        }
     }
 }
 

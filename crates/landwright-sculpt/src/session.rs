@@ -62,10 +62,10 @@ impl Session {
 
     /// Carries out a command, or refuses it and changes nothing.
     pub fn apply(&mut self, command: &Command, world: &Surroundings) -> Result<Change> {
+        if matches!(command, Command::Begin | Command::Undo | Command::Redo) {
+            self.between_strokes()?;
+        }
         let footprint = match (command, &self.stroke) {
-            (Command::Begin | Command::Undo | Command::Redo, Some(_)) => {
-                return refused("a stroke is under way; end it first");
-            }
             (Command::Begin, None) => self.stroke.insert(self.next_state()).footprint,
             (Command::End, None) => return refused("no stroke has begun"),
             (Command::End, Some(_)) => {
@@ -92,14 +92,13 @@ impl Session {
 
     /// The layer within an area, for [`Session::take_region`] in another program.
     pub fn region(&self, area: Rect) -> Result<Vec<u8>> {
+        self.between_strokes()?;
         region::write(self.sculpt(), area)
     }
 
     /// Makes the layer equal to another's within the area of its [`Session::region`]. Earlier strokes can then no longer be undone.
     pub fn take_region(&mut self, bytes: &[u8]) -> Result<Change> {
-        if self.stroke.is_some() {
-            return refused("a stroke is under way; end it first");
-        }
+        self.between_strokes()?;
         let state = region::read(self.next_state(), bytes)?;
         self.history = History { states: vec![state], current: 0 };
         self.save();
@@ -124,6 +123,10 @@ impl Session {
         self.sculpt().vault.set_cache_bytes(bytes);
     }
 
+    fn between_strokes(&self) -> Result<()> {
+        if self.stroke.is_some() { refused("a stroke is under way; end it first") } else { Ok(()) }
+    }
+
     fn next_state(&self) -> Sculpt {
         let current = self.history.current();
         Sculpt { id: current.vault.next_id(), footprint: Footprint::NONE, ..current.clone() }
@@ -146,5 +149,12 @@ impl Session {
 
     fn save(&self) {
         self.writer.iter().for_each(|writer| writer.save(self.history.clone()));
+    }
+}
+
+impl Drop for Session {
+    /// A last try, after which there is nobody to tell.
+    fn drop(&mut self) {
+        drop(self.flush());
     }
 }

@@ -21,6 +21,8 @@ pub struct Vault {
     /// The links whose nodes are in the file.
     links: Mutex<FxHashMap<u64, Weak<Link>>>,
     cache: Mutex<Cache>,
+    /// The ids of the states that worlds hold.
+    watched: Mutex<Vec<Weak<u64>>>,
 }
 
 /// The nodes that are both in memory and in the file, oldest first.
@@ -33,7 +35,14 @@ struct Cache {
 impl Vault {
     pub fn new(reader: Reader, spacing: f64, last_id: u64) -> Arc<Self> {
         let cache = Mutex::new(Cache { queue: VecDeque::new(), bytes: 0, limit: USUAL_CACHE_BYTES });
-        Arc::new(Self { spacing, reader, last_id: last_id.into(), links: Mutex::default(), cache })
+        Arc::new(Self {
+            spacing,
+            reader,
+            last_id: last_id.into(),
+            links: Mutex::default(),
+            cache,
+            watched: Mutex::default(),
+        })
     }
 
     pub fn next_id(&self) -> u64 {
@@ -71,6 +80,18 @@ impl Vault {
         if links.get(&id).is_some_and(|link| link.strong_count() == 0) {
             links.remove(&id);
         }
+    }
+
+    /// A state stays readable while the result is held, even once it has left the file.
+    pub fn watch(&self, state: u64) -> Arc<u64> {
+        let (token, mut watched) = (Arc::new(state), lock(&self.watched));
+        watched.retain(|token| token.strong_count() > 0);
+        watched.push(Arc::downgrade(&token));
+        token
+    }
+
+    pub fn watched(&self) -> Vec<u64> {
+        lock(&self.watched).iter().filter_map(|token| token.upgrade().map(|id| *id)).collect()
     }
 
     pub fn set_cache_bytes(&self, bytes: usize) {

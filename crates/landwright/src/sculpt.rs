@@ -56,6 +56,14 @@ pub(crate) struct Sculpted {
 }
 
 impl LayerName {
+    /// Whether both are a world's own, which lie in the order of their names.
+    fn goes_under(&self, other: &Self) -> bool {
+        let (Self::File(own), Self::File(other)) = (self, other) else { return false };
+        own.parent() == other.parent()
+            && own.parent().is_some_and(|folder| folder.ends_with(FOLDER))
+            && own.file_stem() < other.file_stem()
+    }
+
     /// The same for every spelling of a path.
     pub(crate) fn of(path: &Path) -> Self {
         let absolute = std::path::absolute(path).unwrap_or_else(|_| path.into());
@@ -89,11 +97,21 @@ impl Sculptor {
 
     /// Carries out a command, or refuses it and changes nothing. `world` gets the layer as it then is.
     pub fn apply(&mut self, world: &mut World, command: &Command) -> Result<Change, Error> {
-        let materials: Vec<_> = world.materials.names().collect();
-        let surroundings = Surroundings { field: &world.field, materials: &materials };
+        let (seen, materials) = (self.seen_from(world), world.materials.names().collect::<Vec<_>>());
+        let surroundings = Surroundings { field: &seen.field, materials: &materials };
         let change = world.guarded(|_| self.session.apply(command, &surroundings))??;
         self.lay_on(world);
         Ok(change)
+    }
+
+    /// The world as this layer's brushes meet it: without the layers that lie over it.
+    pub fn seen_from(&self, world: &World) -> World {
+        let (mut seen, layers) = (world.clone(), world.field.layers());
+        let own = world.sculpting.iter().find(|layer| layer.name == self.name);
+        if let Some(place) = own.and_then(|own| layers.iter().position(|layer| layer.has_edits(&own.source))) {
+            seen.field.splice(place + 1..layers.len(), Vec::new());
+        }
+        seen
     }
 
     /// Puts the layer on another world, such as one that has been opened again.
@@ -111,7 +129,7 @@ impl Sculptor {
         self.session.depths()
     }
 
-    /// The layer within an area, as bytes for a player who joins late.
+    /// The layer within an area, as bytes for a player who joins late. It is refused in the middle of a stroke.
     pub fn region(&self, area: Rect) -> Result<Vec<u8>, Error> {
         Ok(self.session.region(area)?)
     }
@@ -165,10 +183,12 @@ impl World {
         let old = self.sculpting.iter().position(|layer| layer.name == name).map(|index| self.sculpting.remove(index));
         let layers = self.field.layers();
         let place = old.and_then(|old| layers.iter().position(|layer| layer.has_edits(&old.source)));
-        self.field.splice(
-            place.map_or(layers.len()..layers.len(), |place| place..place + 1),
-            vec![Layer::edits(source.clone())],
-        );
+        let place = place.map(|place| place..place + 1).unwrap_or_else(|| {
+            let later = self.sculpting.iter().filter(|other| name.goes_under(&other.name));
+            let place = later.filter_map(|other| layers.iter().position(|layer| layer.has_edits(&other.source))).min();
+            place.map_or(layers.len()..layers.len(), |place| place..place)
+        });
+        self.field.splice(place, vec![Layer::edits(source.clone())]);
         self.sculpting.push(Sculpted { name, sculpt, source });
     }
 }

@@ -48,6 +48,7 @@ fn every_brush_reaches_probe_and_build_and_is_undone_stroke_by_stroke() {
     (0..12).for_each(|_| drop(desk.ok("sculpt w undo")));
     assert_heights(&desk, "w", &strokes.map(|(_, at, _)| (at, 10.0)), 1e-3);
     assert!(desk.refused("sculpt w undo").contains("nothing to undo"));
+    assert!(desk.ok("sculpt w raise --circle 0,0,9 --strength 0 --layer MAIN").contains("changed nothing"));
     desk.ok("sculpt w redo");
     assert_heights(&desk, "w", &[([-100.0, 0.0], 6.0), ([50.0, 0.0], 10.0)], 0.15);
     assert_eq!(desk.list("w/sculpt"), ["main.sqlite"]);
@@ -64,6 +65,9 @@ fn layers_and_saves_stay_apart() {
     assert_heights(&desk, "w", &[([0.0, 0.0], 12.0)], 0.2);
     assert_heights(&desk, "w --save player.sqlite", &[([0.0, 0.0], 9.0)], 0.2);
     assert!(desk.read("w/sculpt/mines.sqlite") == before && desk.list("w/sculpt").len() == 2);
+    desk.ok("sculpt w raise --circle 90,0,30 --by 5 --layer mines");
+    assert!(desk.ok("sculpt w flatten --circle 90,0,20").contains("lie over this one"));
+    assert_heights(&desk, "w", &[([90.0, 0.0], 15.0)], 1e-3);
     assert!(desk.refused("probe w --save nobody.sqlite").contains("nobody.sqlite"));
 }
 

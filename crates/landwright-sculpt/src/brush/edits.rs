@@ -7,12 +7,20 @@ use super::forms::Form;
 use crate::texel::{BAND_CELLS, Bounds, Texel};
 use crate::tree::{Edit, Place, Reach};
 
-/// Digs or adds a shape.
+/// Digs, adds or restores a shape.
 pub struct Carve {
     pub form: Form,
-    pub adds: bool,
+    pub effect: Effect,
     pub material: u32,
     pub finest_level: u32,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Effect {
+    Dig,
+    Add,
+    /// Cuts the shape out of all that was dug or added.
+    Restore,
 }
 
 impl Carve {
@@ -45,12 +53,11 @@ impl Edit<Bounds> for Carve {
         let distance = self.form.solid.lattice_distance(point, spacing);
         let distance = if distance > 0.0 { distance * BAND_CELLS * spacing / self.band(spacing) } else { distance };
         let Bounds { least, most, material } = texel;
-        let (least, most, wins) = if self.adds {
-            let own = Bounds::steps(distance, spacing);
-            (least.min(own), most.min(own), own < most)
-        } else {
-            let own = Bounds::steps(-distance, spacing);
-            (least.max(own), most.max(own), own > least)
+        let (outside, inside) = (Bounds::steps(distance, spacing), Bounds::steps(-distance, spacing));
+        let (least, most, wins) = match self.effect {
+            Effect::Dig => (least.max(inside), most.max(inside), inside > least),
+            Effect::Add => (least.min(outside), most.min(outside), outside < most),
+            Effect::Restore => (least.min(outside), most.max(inside), false),
         };
         // Paint that lies beside the shape stays.
         let claims = distance < 0.0 || wins && material & Bounds::PAINTED == 0;

@@ -47,6 +47,11 @@ pub struct Form {
 }
 
 impl Shape {
+    /// Its least width, if it is valid.
+    pub fn thickness(self) -> Option<f64> {
+        self.form().ok().map(|form| form.thickness)
+    }
+
     pub(crate) fn form(self) -> Result<Form> {
         let of_size = |solid, size: DVec3| Form {
             solid,
@@ -106,11 +111,13 @@ impl Stamp {
     /// Turns a direction from the world's into the picture's, by [`DVec2::rotate`].
     fn checked_turn(&self) -> Result<DVec2> {
         let [columns, rows] = self.size;
-        if !self.size.iter().all(|side| (1..=MAX_STAMP_SIDE).contains(side)) || columns * rows != self.values.len() {
-            let count = self.values.len();
+        if !self.size.iter().all(|side| (1..=MAX_STAMP_SIDE).contains(side)) {
             return refused(format!(
-                "a stamp of {columns} × {rows} has {count} values; it needs one a pixel, and 1 to {MAX_STAMP_SIDE} pixels a side"
+                "the stamp is {columns} × {rows} pixels, and must have 1 to {MAX_STAMP_SIDE} a side"
             ));
+        }
+        if columns * rows != self.values.len() {
+            return refused(format!("a stamp of {columns} × {rows} pixels has {} values", self.values.len()));
         }
         let (sin, cos) = libm::sincos(within("the turn", self.turn, -360.0, 360.0)?.to_radians());
         Ok(DVec2::new(cos, sin))

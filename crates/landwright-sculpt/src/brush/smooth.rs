@@ -2,14 +2,14 @@
 
 use glam::{DVec3, I64Vec3};
 use landwright_field::math::mix;
-use landwright_field::{Block, Field, Grid};
+use landwright_field::{Block, Field, Grid, Samples};
 
-use super::{Brush, Tube};
+use super::{Brush, Tube, level, towards};
 use crate::error::Result;
 use crate::texel::{BAND_CELLS, Bounds, Height};
 
 /// The most cells that are looked at: across the ground, and throughout the sphere.
-const GROUND_CELLS: f64 = 16_000.0;
+const GROUND_CELLS: f64 = 64_000.0;
 const VOLUME_CELLS: f64 = 30_000.0;
 /// How far a value is spread, as a share of the brush's radius.
 const SPREAD: f64 = 1.0 / 6.0;
@@ -23,29 +23,37 @@ struct Window {
 impl Brush<'_> {
     pub(super) fn smooth(&mut self, field: &Field, ball: Tube, profile: impl Fn(f64) -> f32) -> Result<()> {
         let weight = |point: DVec3| profile(point.distance(ball.ends[0]) / ball.radius);
-        self.smooth_ground(field, ball, &weight)?;
+        self.smooth_ground(field, ball, &profile)?;
         self.smooth_shapes(ball, &weight)
     }
 
-    /// Only the difference is kept, so that the ground goes on following the layers under it.
-    fn smooth_ground(&mut self, field: &Field, ball: Tube, weight: &impl Fn(DVec3) -> f32) -> Result<()> {
+    /// Draws the ground towards its own mean, as flattening does towards a plane, so cliffs melt too.
+    fn smooth_ground(&mut self, field: &Field, ball: Tube, profile: &impl Fn(f64) -> f32) -> Result<()> {
         let (_, spacing) = self.level_within(4.0 * ball.radius * ball.radius, 2, GROUND_CELLS);
         let (block, reach) = around(ball, spacing);
-        let (ground, block) = (field.ground(block.grid), Block { bottom: 0, planes: 1, ..block });
-        let share = Window { block, values: ground.covered.iter().map(|covered| f32::from(*covered)).collect() };
-        let mut rises = Window {
-            block,
-            values: ground.heights.iter().zip(&share.values).map(|(height, share)| height * share).collect(),
-        }
-        .blurred(reach);
-        for (index, (rise, share)) in rises.values.iter_mut().zip(share.blurred(reach).values).enumerate() {
-            let (height, [x, _, z]) = (ground.heights[index], block.point_of(index));
-            let weight = weight(DVec3::new(block.grid.x(x), height.into(), block.grid.z(z)));
-            *rise = if ground.covered[index] { weight * (*rise / share - height) } else { 0.0 };
-        }
-        self.on_ground(ball, false, |texel: Height, at| Height {
-            rise: texel.rise + rises.at(DVec3::new(at.x, 0.0, at.y)),
-            ..texel
+        let (tops, block) = (
+            field.columns(block.grid).without_volumes().tops(&mut Samples::default()),
+            Block { bottom: 0, planes: 1, ..block },
+        );
+        let blurred = |value: &dyn Fn(usize, f32) -> f32| {
+            let values = tops.iter().enumerate().map(|(index, top)| top.map_or(0.0, |top| value(index, top.height)));
+            Window { block, values: values.collect() }.blurred(reach)
+        };
+        let shares = blurred(&|_, _| 1.0);
+        let mean_of = |value: &dyn Fn(usize, f32) -> f32| {
+            let values =
+                blurred(value).values.into_iter().zip(&shares.values).map(|(sum, share)| sum / share.max(1e-6));
+            Window { block, values: values.collect() }
+        };
+        let means = mean_of(&|_, height| height);
+        let reliefs = mean_of(&|index, height| (height - means.values[index]).abs());
+        self.on_ground(ball, false, |texel: Height, at| {
+            let (point, centre) = (DVec3::new(at.x, 0.0, at.y), ball.ends[0]);
+            let mean = f64::from(means.at(point));
+            // A cliff is in reach at any height from its foot to its top.
+            let gap = ((mean - centre.y).abs() - 3.0 * f64::from(reliefs.at(point))).max(0.0);
+            let weight = profile(point.with_y(centre.y + gap).distance(centre) / ball.radius);
+            towards(texel, level(mean), if shares.at(point) > 0.2 { weight } else { 0.0 })
         })
     }
 
@@ -62,14 +70,14 @@ impl Brush<'_> {
         }
         let [least, most] = [least, most].map(|values| Window { block, values }.blurred(reach));
         let smoothed = |texel: Bounds, point: DVec3, own: f64| {
-            let towards = |steps: i16, window: &Window| {
+            let eased = |steps: i16, window: &Window| {
                 let (old, new) = (Bounds::metres(steps, own), window.at(point));
                 // Beyond the window's band only the sign is known.
                 let is_unknown = new.abs() > 0.99 * band && (old < 0.0) == (new < 0.0);
                 if is_unknown { steps } else { Bounds::steps(mix(old, new, weight(point)).into(), own) }
             };
             if weight(point) > 0.0 {
-                Bounds { least: towards(texel.least, &least), most: towards(texel.most, &most), ..texel }
+                Bounds { least: eased(texel.least, &least), most: eased(texel.most, &most), ..texel }
             } else {
                 texel
             }
@@ -90,13 +98,14 @@ impl Window {
     /// The mean within `reach` cells along each axis.
     fn blurred(mut self, reach: usize) -> Self {
         for (count, stride) in self.block.size().into_iter().zip(self.block.strides()).filter(|(count, _)| *count > 1) {
-            let mean = |index: usize| {
-                let at = index / stride % count;
-                let near = at.saturating_sub(reach)..(at + reach + 1).min(count);
-                near.clone().map(|other| self.values[index - at * stride + other * stride]).sum::<f32>()
-                    / near.len() as f32
-            };
-            self.values = (0..self.values.len()).map(mean).collect();
+            let mut sums = vec![0.0; count + 1];
+            for start in (0..self.values.len()).filter(|index| index / stride % count == 0) {
+                (0..count).for_each(|at| sums[at + 1] = sums[at] + f64::from(self.values[start + at * stride]));
+                for at in 0..count {
+                    let near = at.saturating_sub(reach)..(at + reach + 1).min(count);
+                    self.values[start + at * stride] = ((sums[near.end] - sums[near.start]) / near.len() as f64) as f32;
+                }
+            }
         }
         self
     }

@@ -9,11 +9,20 @@ use glam::{DVec3, I64Vec3};
 use landwright_field::Aabb;
 
 use super::{Place, interpolate, offset, texels};
-use crate::error::Result;
+use crate::error::{Result, refused};
 use crate::node::{Link, Node, Plane};
 use crate::sculpt::Sculpt;
 use crate::texel::{Texel, plane_count};
 use crate::vault::Vault;
+
+/// The most nodes of earlier edits that one brush may go through, which bounds its time and memory.
+const MOST_REVISITED: usize = 10_000;
+
+/// What an edit has met so far.
+struct Tally {
+    revisited: usize,
+    refined: Aabb,
+}
 
 /// What an edit does within a node.
 #[derive(Clone, Copy, PartialEq)]
@@ -42,7 +51,7 @@ pub trait Edit<T: Texel> {
 impl Sculpt {
     /// Gives the box in which an earlier, coarsely kept edit got finer nodes, which may round it otherwise.
     pub(crate) fn edit<T: Texel>(&mut self, edit: &impl Edit<T>) -> Result<Aabb> {
-        let mut refined_within = Aabb::EMPTY;
+        let mut tally = Tally { revisited: 0, refined: Aabb::EMPTY };
         let origin = Place::root::<T>(self.spacing(), [0; 3]);
         let (width, rank) = (origin.cells.x as f64 * origin.spacing, I64Vec3::from(origin.cells.cmpgt(I64Vec3::ZERO)));
         let [low, high] = edit.bounds(origin.spacing).corners();
@@ -50,12 +59,12 @@ impl Sculpt {
         let rows = (first.y..=last.y).flat_map(|y| (first.z..=last.z).map(move |z| (y, z)));
         for index in rows.flat_map(|(y, z)| (first.x..=last.x).map(move |x| [x, y, z])) {
             let (place, roots) = (Place::root::<T>(self.spacing(), index), &mut self.trees[T::TREE]);
-            match edit_node(&self.vault, edit, roots.get(&index), place, &None, &mut refined_within)? {
+            match edit_node(&self.vault, edit, roots.get(&index), place, &None, &mut tally)? {
                 Some(link) => roots.insert(index, link),
                 None => roots.remove(&index),
             };
         }
-        Ok(refined_within)
+        Ok(tally.refined)
     }
 }
 
@@ -66,13 +75,17 @@ fn edit_node<T: Texel>(
     old: Option<&Arc<Link>>,
     place: Place,
     above: &Plane,
-    refined_within: &mut Aabb,
+    tally: &mut Tally,
 ) -> Result<Option<Arc<Link>>> {
     // The finer levels reach no farther than this one.
     let bounds = edit.bounds(place.spacing);
     let reach = if place.cube().meets(bounds) { edit.reach(place) } else { Reach::Nothing };
     if reach == Reach::Nothing {
         return Ok(old.cloned());
+    }
+    tally.revisited += usize::from(old.is_some());
+    if tally.revisited > MOST_REVISITED {
+        return refused("the brush would rewrite too many finer edits at once; use a smaller one");
     }
     let before = match old {
         Some(link) => link.node()?,
@@ -92,7 +105,7 @@ fn edit_node<T: Texel>(
     for (slot, part) in place.children().filter(|_| reach != Reach::Overwrites) {
         let child = before.children[slot].as_ref();
         if child.is_some() || !is_last {
-            node.children[slot] = edit_node(vault, edit, child, part, &before.base, refined_within)?;
+            node.children[slot] = edit_node(vault, edit, child, part, &before.base, tally)?;
         }
     }
     let has_same_children = node.children.iter().zip(&before.children).all(|(new, old)| is_same(new, old));
@@ -100,7 +113,7 @@ fn edit_node<T: Texel>(
         return Ok(old.cloned());
     }
     if old.is_none() && above.is_some() {
-        *refined_within = refined_within.union(place.cube());
+        tally.refined = tally.refined.union(place.cube());
     }
     // A blank node is needed to hide its parent's base.
     Ok((!node.is_blank() || above.is_some()).then(|| vault.add(T::TREE, node)))

@@ -37,6 +37,8 @@ pub struct Board {
     /// Most urgent last. They are for `planned`.
     queue: Vec<Request>,
     planned: Arc<Scene>,
+    /// What is left of the last plan's urgent columns. The next plan follows at once when they are done.
+    urgent: FxHashSet<Column>,
     /// The columns whose results no plan has yet taken into account, each with whether it is still wanted.
     busy: FxHashMap<Ticket, Arc<AtomicBool>>,
     finished: Vec<Finished>,
@@ -77,6 +79,7 @@ impl Board {
             loads_owed: 0,
             planned_cells: 0,
             queue: Vec::new(),
+            urgent: FxHashSet::default(),
             busy: FxHashMap::default(),
             finished: Vec::new(),
             finished_bytes: 0,
@@ -108,7 +111,7 @@ impl Board {
             (self.scene, self.needs_plan, self.has_begun) = (scene.clone(), true, true);
             viewers.clone_into(&mut self.viewers);
         }
-        self.needs_plan |= !self.finished.is_empty() || self.lacked_room && wants_swap.contains(&true);
+        self.needs_plan |= !self.finished.is_empty() && !self.is_held || self.lacked_room && wants_swap.contains(&true);
         ([0, 1].map(|lane| self.swaps[lane].take_if(|_| wants_swap[lane])), std::mem::take(&mut self.problems))
     }
 
@@ -163,7 +166,14 @@ impl Board {
     pub fn finish_load(&mut self, finished: Finished) {
         self.finished_bytes += finished.loaded.bytes();
         self.peak_bytes = self.peak_bytes.max(self.bytes());
+        self.tick_off(finished.request.column);
         self.finished.push(finished);
+    }
+
+    fn tick_off(&mut self, column: Column) {
+        if self.urgent.remove(&column) && self.urgent.is_empty() {
+            (self.needs_plan, self.loads_owed) = (true, 0);
+        }
     }
 
     /// `shelved` are the results that the plan was given. It gets the old queue back, to drop at leisure.
@@ -180,6 +190,8 @@ impl Board {
             is_wanted.store(*generation == scene.generation && asked.contains(column), Ordering::Relaxed);
         }
         std::mem::swap(&mut self.queue, &mut plan.requests);
+        std::mem::swap(&mut self.urgent, &mut plan.urgent);
+        (0..self.finished.len()).for_each(|index| self.tick_off(self.finished[index].request.column));
         for (waiting, next) in self.swaps.iter_mut().zip(&mut plan.swaps) {
             next.take().into_iter().for_each(|next| next.add_to(waiting));
         }
@@ -232,14 +244,9 @@ impl Board {
     /// Results are planned in batches, since a plan takes as long as a small job.
     fn is_plan_due(&self) -> bool {
         let is_last = self.queue.is_empty() && self.busy.len() == self.finished.len();
-        let ends_urgent = || {
-            self.queue.last().is_none_or(|next| !next.is_urgent)
-                && self.finished.iter().any(|job| job.request.is_urgent)
-        };
         let has_batch = || self.finished.len() > 8 + self.queue.len() / 16 || is_last || self.is_flooded();
         let owes_load = self.loads_owed > 0 && !self.queue.is_empty() && !self.is_flooded();
-        self.planner.is_some()
-            && (ends_urgent() || !owes_load && (self.needs_plan || !self.finished.is_empty() && has_batch()))
+        self.planner.is_some() && !owes_load && (self.needs_plan || !self.finished.is_empty() && has_batch())
     }
 
     /// Whether one more job would risk the budget before a plan has made room. One alone always may run.

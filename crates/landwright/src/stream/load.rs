@@ -23,8 +23,6 @@ pub const JOB_BYTES: usize = 4 * ENOUGH_BYTES;
 pub struct Request {
     pub column: Column,
     pub layers: Vec<Layer>,
-    /// Whether there is a hole, or an edit does not show, until it is done.
-    pub is_urgent: bool,
 }
 
 /// One cell of a request.

@@ -9,7 +9,7 @@ use super::cover::Cover;
 use super::edits::Revisions;
 use super::handover::Swap;
 use super::load::{Loaded, Request};
-use super::scene::{Cell, Lane, Scene};
+use super::scene::{Cell, Column, Lane, Scene};
 use super::stage::Stage;
 use super::store::{BYTES_PER_CELL, SPARE_SHARE, STORE_SHARE, State, Store};
 use super::wants::{self, Want};
@@ -50,6 +50,8 @@ pub struct Brief {
 pub struct Plan {
     /// Most urgent first.
     pub requests: Vec<Request>,
+    /// Those without which there is a hole, or an edit does not show.
+    pub urgent: FxHashSet<Column>,
     /// By lane.
     pub swaps: [Option<Swap>; 2],
     pub problems: Vec<Problem>,
@@ -87,11 +89,11 @@ impl Planner {
                 Err(edited) => awaited.extend(edited.into_iter().map(Cell::column)),
             }
         }
-        if !awaited.is_empty() {
-            plan.requests.iter_mut().for_each(|request| request.is_urgent = awaited.contains(&request.column));
-            plan.requests.sort_by_key(|request| !request.is_urgent);
-        }
         (plan.cells, plan.is_held, self.revisions.is_held) = (wants.len(), !awaited.is_empty(), !awaited.is_empty());
+        if plan.is_held {
+            plan.requests.sort_by_key(|request| !awaited.contains(&request.column));
+            plan.urgent = awaited;
+        }
         (plan, scene)
     }
 
@@ -119,8 +121,9 @@ impl Planner {
             if matches!(state, State::Missing | State::Stale { .. }) {
                 let slot = *slots.entry(cell.column()).or_insert(plan.requests.len());
                 if slot == plan.requests.len() {
-                    let is_urgent = is_due && cell.kind == scene.cover_kind(cell.kind.lane());
-                    plan.requests.push(Request { column: cell.column(), layers: Vec::new(), is_urgent });
+                    plan.urgent
+                        .extend((is_due && cell.kind == scene.cover_kind(cell.kind.lane())).then(|| cell.column()));
+                    plan.requests.push(Request { column: cell.column(), layers: Vec::new() });
                 }
                 plan.requests[slot].layers.push(self.store.layer(cell));
             }

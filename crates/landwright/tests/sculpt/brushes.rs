@@ -294,3 +294,63 @@ fn a_refused_command_says_why_and_changes_nothing() {
     }
     assert_eq!((sculptor.depths(), world.verify_sculpting().unwrap()), ([0, 0], 0));
 }
+
+#[test]
+fn a_small_edit_leaves_no_mark_in_a_huge_brush_that_follows() {
+    let touch = Touch { strength: 1.0, falloff: 0.0 };
+    let speck = Command::Raise { area: area([5.0, 5.0], 2.0), height: 0.01 };
+    let table = Command::Flatten { area: Area { touch, ..area([-2990.0, 0.0], 3000.0) }, height: 100.0 };
+    let (bowl, pit) = (dig(sphere([0.0; 3], 500.0)), dig(sphere([4.0, -500.0, 4.0], 1.0)));
+    let restore = |strength| Command::Restore {
+        centre: [0.0, -600.0, 0.0],
+        radius: 150.0,
+        touch: Touch { strength, falloff: 0.5 },
+    };
+    for commands in [vec![speck, table], vec![pit.clone(), bowl.clone(), restore(0.4)], vec![pit, bowl, restore(0.9)]] {
+        let (with, without) = (sculpted(plain(), &commands), sculpted(plain(), &commands[1..]));
+        (-4..18)
+            .map(|x| [2.0 * f64::from(x), 9.5])
+            .for_each(|[x, z]| assert_height(&with, [x, z], without.height(x, z).unwrap(), 0.8));
+    }
+}
+
+#[test]
+fn a_brush_that_would_rewrite_a_great_many_fine_edits_is_refused_unless_it_replaces_them() {
+    let mut world = plain();
+    let mut sculptor = Sculptor::in_memory(&mut world);
+    for index in 0..16 {
+        sculptor
+            .apply(&mut world, &dig(sphere([f64::from(index % 4) * 90.0, 0.0, f64::from(index / 4) * 90.0], 38.0)))
+            .unwrap();
+    }
+    let all = sphere([130.0, 0.0, 130.0], 500.0);
+    let refusal = sculptor.apply(&mut world, &Command::Coat { shape: all, material: "sand".into() }).err().unwrap();
+    assert!(refusal.to_string().contains("too many finer edits"));
+    sculptor.apply(&mut world, &add(all)).unwrap();
+    assert!(world.verify_sculpting().unwrap() < 2500);
+}
+
+#[test]
+fn smoothing_melts_a_cliff_of_bricks_and_cuts_no_crevice() {
+    let mut editor = Editor::new(Example::Flat.draft().open(&[]).unwrap()).unwrap();
+    editor
+        .apply(&Paint::Paint {
+            set: "plateau".into(),
+            cells: [4, 4, 7, 6],
+            brush: Brush::default(),
+            passable: false,
+            rings: false,
+        })
+        .unwrap();
+    let steps = |world: &World| {
+        (540..562)
+            .map(|x| world.height(f64::from(x + 1), 760.0).unwrap() - world.height(x.into(), 760.0).unwrap())
+            .collect::<Vec<_>>()
+    };
+    assert!(steps(editor.world()).iter().any(|step| *step > 15.0));
+    for radius in [15.0, 50.0] {
+        let smooth = Command::Smooth { centre: [551.0, 32.0, 760.0], radius, touch: Touch::default() };
+        let smoothed = sculpted(editor.world().clone(), &vec![smooth; 3]);
+        assert!(steps(&smoothed).iter().all(|step| (-1.0..7.0).contains(step)), "{:?}", steps(&smoothed));
+    }
+}

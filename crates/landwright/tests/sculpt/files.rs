@@ -144,3 +144,47 @@ fn a_stroke_that_has_not_ended_is_not_saved() {
     assert_height(&world, [50.0, 0.0], 7.0, 0.15);
     assert_height(&with_save(&path).unwrap(), [50.0, 0.0], 10.0, 1e-3);
 }
+
+#[test]
+fn a_new_save_takes_no_harm_from_the_journal_of_a_deleted_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, journal) = (crater(folder.path()), folder.path().join("saves/one.sqlite-journal"));
+    let killed = Connection::open(&path).unwrap();
+    killed.execute_batch("PRAGMA cache_size = 1; BEGIN; UPDATE nodes SET data = zeroblob(9000)").unwrap();
+    let left = std::fs::read(&journal).unwrap();
+    drop(killed);
+    std::fs::remove_file(&path).and_then(|()| std::fs::write(&journal, left)).unwrap();
+
+    let mut world = plain();
+    let mut sculptor = Sculptor::open(&mut world, &path).unwrap();
+    sculptor.apply(&mut world, &dig(sphere([50.0, 10.0, 0.0], 9.0))).unwrap();
+    sculptor.flush().unwrap();
+    assert_height(&with_save(&path).unwrap(), [50.0, 0.0], 1.0, 0.15);
+}
+
+#[test]
+fn a_save_that_was_swapped_for_another_of_as_many_strokes_is_left_alone() {
+    let (folder, mut world) = (tempfile::tempdir().unwrap(), plain());
+    let [mut own, _] = [("a", 3.0), ("b", 3.1)].map(|(name, radius)| {
+        let mut sculptor = Sculptor::open(&mut world, folder.path().join(name)).unwrap();
+        sculptor.apply(&mut world, &dig(sphere([4.0, 4.0, 4.0], radius))).unwrap();
+        sculptor.flush().map(|()| sculptor).unwrap()
+    });
+    std::fs::copy(folder.path().join("b"), folder.path().join("a")).unwrap();
+    own.apply(&mut world, &Command::Undo).unwrap();
+    assert!(matches!(own.flush(), Err(Error::Sculpt(SculptError::Changed { .. }))));
+}
+
+#[test]
+fn a_new_layer_of_a_world_lies_where_it_will_when_that_is_opened_again() {
+    let folder = tempfile::tempdir().unwrap();
+    landwright::Example::Endless.draft().save(folder.path(), &[]).unwrap();
+    let (mut world, shape) = (World::open(folder.path()).unwrap(), sphere([0.0, 500.0, 0.0], 5.0));
+    for (name, command) in [("main", dig(shape)), ("early", crate::add(sphere([0.0, 500.0, 0.0], 3.0)))] {
+        Sculptor::open(&mut world, folder.path().join(format!("sculpt/{name}.sqlite")))
+            .unwrap()
+            .apply(&mut world, &command)
+            .unwrap();
+    }
+    assert_eq!(world.height(0.0, 0.0), World::open(folder.path()).unwrap().height(0.0, 0.0));
+}
