@@ -1,7 +1,7 @@
 //! Changing a tree. Every level is edited from the brush itself, so none is a copy of another's errors.
 //!
 //! A brush is kept only as finely as a bounded number of texels allows. Finer levels interpolate
-//! that, which is what makes a brush of 500 m cost no more than one of 50.
+//! that, so a brush of 500 m costs no more than one of 50, but for the finer edits that it meets.
 
 use std::sync::Arc;
 

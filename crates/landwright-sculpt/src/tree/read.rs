@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use landwright_field::{Block, Grid, Span};
 
-use super::{Along, Place, Roots, interpolate, level_for, texels};
+use super::{Along, Place, Roots, interpolate, level_for, offset, texels};
 use crate::error::Result;
 use crate::node::Link;
 use crate::sculpt::Sculpt;
@@ -31,7 +31,13 @@ impl Sculpt {
                 samples_in(block, part, axis).map(along).collect::<Vec<(usize, Along)>>()
             });
             for (y, z) in ys.iter().flat_map(|y| zs.iter().map(move |z| (y, z))) {
-                xs.iter().for_each(|x| visit(x.0 + y.0 + z.0, interpolate(texels, [x.1, y.1, z.1]), place.spacing));
+                if block.grid.spacing == place.spacing {
+                    let row = &texels[offset::<T>([xs[0].1.0, y.1.0, z.1.0])..][..xs.len()];
+                    let edited = (xs[0].0 + y.0 + z.0..).zip(row).filter(|(_, texel)| **texel != T::NONE);
+                    edited.for_each(|(index, texel)| visit(index, *texel, place.spacing));
+                } else {
+                    xs.iter().for_each(|x| visit(x.0 + y.0 + z.0, interpolate(texels, [x.1, y.1, z.1]), place.spacing));
+                }
             }
         })
     }

@@ -23,6 +23,8 @@ pub const JOB_BYTES: usize = 4 * ENOUGH_BYTES;
 pub struct Request {
     pub column: Column,
     pub layers: Vec<Layer>,
+    /// What is known of [`Loaded::spans`], for a job that looks at only part of the column.
+    pub spans: Vec<Span>,
 }
 
 /// One cell of a request.
@@ -114,36 +116,37 @@ impl Request {
     }
 
     fn broods(&self, world: &World, level: u32, is_wanted: &dyn Fn() -> bool) -> Option<Loaded> {
-        let quarter = |offset: I64Vec2| {
-            let grid = Grid::chunk(world.cell_size(level), (self.column.index * 2 + offset).into());
+        let quarter = |index: I64Vec2| {
+            let grid = Grid::chunk(world.cell_size(level), index.into());
             let (own, parent) = (world.field.columns(grid), world.field.columns(grid.coarser()));
             Quarter { spans: own.seam_spans(&parent), own, parent, rest: OnceCell::new() }
         };
-        let quarters: Vec<_> = indices_between(I64Vec2::ZERO, I64Vec2::ONE).map(quarter).collect();
-        self.each_layer(
-            world,
-            quarters.iter().flat_map(|quarter| quarter.spans.clone()).collect(),
-            |Layer { y, old, stale }| {
-                let (mut chunks, old) = (Vec::new(), if let Goods::Brood(chunks) = old { &chunks[..] } else { &[] });
-                for Quarter { own, parent, spans, rest } in &quarters {
-                    for block in blocks(own.grid(), spans, 2 * y..2 * y + 2) {
-                        let index = I64Vec3::from(block.chunk_index());
-                        let old = old.iter().find(|(own, _)| *own == index).map(|(_, nested)| nested);
-                        if stale & eighth_bit(index) == 0 {
-                            chunks.extend(old.map(|nested| (index, nested.clone())));
-                            continue;
-                        }
-                        is_wanted().then_some(())?;
-                        let (grandparent, coats) =
-                            rest.get_or_init(|| (world.field.columns(parent.grid().coarser()), world.mesh_coats(own)));
-                        let nested =
-                            Workbench::with(|bench| bench.nest(world, [own, parent, grandparent], coats, block));
-                        chunks.extend(nested.map(|nested| (index, shared(nested, old))));
-                    }
+        let stale = self.layers.iter().fold(0, |all, layer| all | layer.stale);
+        let is_stale = |index: &I64Vec2| (0..2).any(|y| stale & eighth_bit(I64Vec3::new(index.x, y, index.y)) != 0);
+        let quarters: Vec<_> =
+            indices_between(self.column.index * 2, self.column.index * 2 + 1).filter(is_stale).map(quarter).collect();
+        let spans = if quarters.len() < 4 {
+            self.spans.clone()
+        } else {
+            quarters.iter().flat_map(|own| own.spans.clone()).collect()
+        };
+        self.each_layer(world, spans, |Layer { y, old, stale }| {
+            let old = if let Goods::Brood(chunks) = old { &chunks[..] } else { &[] };
+            let mut chunks: Vec<_> = old.iter().filter(|(index, _)| stale & eighth_bit(*index) == 0).cloned().collect();
+            for Quarter { own, parent, spans, rest } in &quarters {
+                let blocks = blocks(own.grid(), spans, 2 * y..2 * y + 2)
+                    .map(|block| (I64Vec3::from(block.chunk_index()), block));
+                for (index, block) in blocks.filter(|(index, _)| stale & eighth_bit(*index) != 0) {
+                    is_wanted().then_some(())?;
+                    let (grandparent, coats) =
+                        rest.get_or_init(|| (world.field.columns(parent.grid().coarser()), world.mesh_coats(own)));
+                    let nested = Workbench::with(|bench| bench.nest(world, [own, parent, grandparent], coats, block));
+                    let old = old.iter().find(|(own, _)| *own == index).map(|(_, nested)| nested);
+                    chunks.extend(nested.map(|nested| (index, shared(nested, old))));
                 }
-                Some(Goods::Brood(chunks))
-            },
-        )
+            }
+            Some(Goods::Brood(chunks))
+        })
     }
 
     fn colliders(&self, world: &World, is_wanted: &dyn Fn() -> bool) -> Option<Loaded> {

@@ -123,7 +123,11 @@ impl Planner {
                 if slot == plan.requests.len() {
                     plan.urgent
                         .extend((is_due && cell.kind == scene.cover_kind(cell.kind.lane())).then(|| cell.column()));
-                    plan.requests.push(Request { column: cell.column(), layers: Vec::new() });
+                    plan.requests.push(Request {
+                        column: cell.column(),
+                        layers: Vec::new(),
+                        spans: self.store.spans(cell.column()),
+                    });
                 }
                 plan.requests[slot].layers.push(self.store.layer(cell));
             }

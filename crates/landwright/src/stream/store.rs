@@ -94,11 +94,15 @@ impl Store {
             }
             // Air and rock there must be looked at again.
             let Some(spans) = &mut shelf.spans else { return false };
-            if spans.iter().all(|span| span.intersection(dirty.span) != dirty.span) {
-                spans.push(dirty.span);
-            }
+            let joined =
+                spans.extract_if(.., |span| !span.intersection(dirty.span).is_empty()).fold(dirty.span, Span::union);
+            spans.push(joined);
             true
         });
+    }
+
+    pub fn spans(&self, column: Column) -> Vec<Span> {
+        self.columns.get(&column).and_then(|shelf| shelf.spans.clone()).unwrap_or_default()
     }
 
     /// What a job needs to make a cell, or to bring it up to date.

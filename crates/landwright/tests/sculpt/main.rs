@@ -3,12 +3,14 @@
 mod brushes;
 mod files;
 mod model;
+#[path = "../common/random.rs"]
+mod random;
 mod sharing;
 
-use landwright::field::math::derive_seed;
 use landwright::field::{Block, Grid, Samples};
 use landwright::sculpt::{Area, Command, Sculptor, Shape, Touch};
 use landwright::{DVec3, Draft, World};
+use random::Random;
 
 fn world(text: &str) -> World {
     Draft::from_toml(&format!("format = 1\n{text}")).open(&[]).unwrap_or_else(|error| panic!("{error}"))
@@ -62,18 +64,7 @@ fn assert_height(world: &World, [x, z]: [f64; 2], expected: f64, within: f64) {
     assert!((found - expected).abs() <= within, "{found} m at {x},{z}, and not {expected}");
 }
 
-struct Random(u64);
-
 impl Random {
-    fn between(&mut self, low: f64, high: f64) -> f64 {
-        self.0 = derive_seed(self.0, 1);
-        low + (high - low) * (self.0 >> 11) as f64 / (1_u64 << 53) as f64
-    }
-
-    fn below(&mut self, count: usize) -> usize {
-        self.between(0.0, count as f64) as usize
-    }
-
     fn point(&mut self, reach: f64) -> [f64; 3] {
         [(); 3].map(|()| self.between(-reach, reach))
     }
@@ -89,11 +80,11 @@ impl Random {
 
     /// Any brush near the origin, now and then a huge one.
     fn brush(&mut self) -> Command {
-        let size = if self.below(8) == 0 { 300.0 } else { 7.0 };
+        let size = if self.one_in(8) { 300.0 } else { 7.0 };
         let touch = Touch { strength: self.between(0.2, 1.0), falloff: self.between(0.0, 1.0) };
         let (mut centre, radius) = (self.point(14.0), self.between(0.5, 1.0) * size);
         let area = Area { touch, ..area([centre[0], centre[2]], radius) };
-        let material = ["sand", "snow", "dirt"][self.below(3)].to_owned();
+        let material = self.pick(&["sand", "snow", "dirt"]).to_owned();
         let shape = if size > 7.0 {
             centre[1] -= radius;
             sphere(centre, radius)

@@ -4,15 +4,17 @@ mod consumer;
 mod edits;
 mod faults;
 mod ledger;
+#[path = "../common/random.rs"]
+mod random;
 mod seams;
 mod settings;
 mod simulation;
 mod viewers;
 
 use consumer::Consumer;
-use landwright::field::math::derive_seed;
 use landwright::stream::{Streamer, Viewer};
 use landwright::{DVec3, Draft, World};
+use random::Random;
 
 fn world(text: &str) -> World {
     Draft::from_toml(&format!("format = 1\n{text}")).open(&[]).unwrap_or_else(|error| panic!("{error}"))
@@ -39,25 +41,4 @@ fn fresh(world: &World, viewers: &[Viewer]) -> (Streamer, Consumer) {
 /// Runs every job that comes up, and returns how many there were.
 fn run_jobs(streamer: &Streamer) -> usize {
     std::iter::from_fn(|| streamer.jobs().take()).map(|job| job.run()).count()
-}
-
-struct Random(u64);
-
-impl Random {
-    fn between(&mut self, low: f64, high: f64) -> f64 {
-        self.0 = derive_seed(self.0, 1);
-        low + (high - low) * (self.0 >> 11) as f64 / (1_u64 << 53) as f64
-    }
-
-    fn below(&mut self, count: usize) -> usize {
-        self.between(0.0, count as f64) as usize
-    }
-
-    fn one_in(&mut self, count: usize) -> bool {
-        self.below(count) == 0
-    }
-
-    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
-        choices[self.below(choices.len())]
-    }
 }
