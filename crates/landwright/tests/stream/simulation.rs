@@ -14,6 +14,9 @@ use crate::{Random, fresh, world};
 /// All ground lies within this many metres of its mean height.
 const RELIEF: f64 = 45.0;
 
+/// `has_collision` also needs the chunks within this many metres, at the coarsest resolution and near a sharp solid.
+const OVERHANG: f64 = 6.0;
+
 struct Simulation {
     random: Random,
     streamer: Streamer,
@@ -38,12 +41,15 @@ struct Simulation {
 
 #[test]
 fn no_frame_has_a_hole_an_overlap_or_an_open_edge() {
-    let seeds = std::env::var("LANDWRIGHT_STREAM_SEEDS").map_or(240, |text| text.parse().unwrap());
+    // A count, or a range such as `17..18`.
+    let wanted = std::env::var("LANDWRIGHT_STREAM_SEEDS").unwrap_or("240".into());
+    let (first, end) = wanted.split_once("..").unwrap_or(("0", &wanted));
+    let seeds: Vec<u64> = (first.parse().unwrap()..end.parse().unwrap()).collect();
     let run = |seed| {
         std::panic::catch_unwind(|| Simulation::new(seed).run()).unwrap_or_else(|_| panic!("seed {seed} failed"))
     };
-    let owed: usize = (0..seeds).into_par_iter().map(run).sum();
-    assert!(owed > 500 * seeds as usize, "only {owed} probes were ever tested");
+    let owed: usize = seeds.par_iter().copied().map(run).sum();
+    assert!(owed > 500 * seeds.len(), "only {owed} probes were ever tested");
 }
 
 impl Simulation {
@@ -237,7 +243,7 @@ impl Simulation {
 
     fn forgive_what_is_out_of_range(&mut self) {
         self.owed = self.owed.iter().copied().filter(|probe| self.sees_all_of(*probe)).collect();
-        let reach = self.streamer.ranges().collision - 3.0;
+        let reach = self.streamer.ranges().collision - OVERHANG;
         self.owed_collision.retain(|place| self.viewers.iter().any(|viewer| viewer.position.distance(*place) < reach));
     }
 
@@ -248,11 +254,13 @@ impl Simulation {
             .filter(|probe| winding(probe) == 1 && self.sees_all_of(*probe));
         self.owed = covered.collect();
 
-        assert!(self.owed_collision.iter().all(|place| self.streamer.has_collision(*place, 0.0)), "collision was lost");
+        for place in &self.owed_collision {
+            assert!(self.streamer.has_collision(*place, 0.0), "collision was lost at {place}");
+        }
         let (world, here) = (self.streamer.world(), self.viewers[0].position);
         let is_on_ground = self.area.holds(DVec2::new(here.x, here.z))
             && here.y < world.settings().height_bounds.high.min(self.height);
-        self.owed_collision.extend((is_on_ground && self.streamer.has_collision(here, 0.0)).then_some(here));
+        self.owed_collision.extend((is_on_ground && self.streamer.has_collision(here, OVERHANG)).then_some(here));
         self.owed.len()
     }
 
