@@ -109,6 +109,8 @@ impl Cover {
         if width == scene.width(cell.kind) {
             return self.shows(cell.index);
         }
+        // Triangles lie up to a lattice cell further on than their cubes, and the two lattices differ.
+        let (low, high) = (low - width / 32.0, high + scene.width(cell.kind) / 32.0);
         let (first, end) = ((low / width).floor().as_i64vec3(), (high / width).ceil().as_i64vec3());
         if (end - first).as_dvec3().element_product() > self.cells.len() as f64 {
             return self
