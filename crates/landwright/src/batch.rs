@@ -33,6 +33,8 @@ pub fn pending_file(path: &Path) -> Option<PathBuf> {
 /// Gives each name its text, or deletes it. Once this succeeds, that survives a power cut. The caller must be the only writer.
 pub fn replace(folder: &Path, files: &[(&str, Option<&str>)]) -> io::Result<()> {
     fs::create_dir_all(folder)?;
+    // The folder itself may be new.
+    folder.parent().into_iter().for_each(sync_folder);
     finish(folder)?;
     for name in names_in(folder)?.into_iter().filter(|name| name.starts_with(STAGED_PREFIX)) {
         // What a killed save left before it counted.
