@@ -1,10 +1,11 @@
 //! The command line, and the arguments that several commands share.
 
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, Subcommand};
-use landwright::{DVec2, DVec3, Error, MAX_COORDINATE, Override, Rect, World};
+use landwright::stream::Streamer;
+use landwright::{CostModel, DVec2, DVec3, Error, MAX_COORDINATE, Override, Rect, World};
 
 use crate::{build, check, create, edit, fly, kit, map, path, probe, say, say_notes, sculpt};
 
@@ -14,6 +15,14 @@ use crate::{build, check, create, edit, fly, kit, map, path, probe, say, say_not
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
+    #[command(flatten)]
+    pub common: CommonArguments,
+}
+
+/// What every command takes.
+#[derive(Args)]
+#[command(about = None, long_about = None)]
+pub struct CommonArguments {
     /// Threads to use [default: all cores]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), help_heading = "Common options")]
     pub threads: Option<u16>,
@@ -60,7 +69,9 @@ pub enum Command {
     NewBrick(kit::New),
 }
 
+/// The world that a command reads.
 #[derive(Args)]
+#[command(about = None, long_about = None)]
 pub struct WorldArgument {
     /// A world's folder, or any file that `import` reads
     pub world: PathBuf,
@@ -70,12 +81,21 @@ pub struct WorldArgument {
 }
 
 impl WorldArgument {
-    pub fn open(&self, overrides: &[Override]) -> Result<World, Error> {
+    pub(crate) fn open(&self, overrides: &[Override]) -> Result<World, Error> {
         let mut world = World::open_with(&self.world, overrides).inspect(say_notes)?;
         self.save.iter().try_for_each(|path| world.add_save(path))?;
         Ok(world)
     }
 
+    /// Streams the world on as many threads as were asked for, one of them the caller's while it settles.
+    pub fn stream(&self, world: World) -> Result<Streamer, Error> {
+        CostModel::new(&world)
+            .check(world.settings())
+            .map_err(|refusal| Error::refused(&self.world, refusal.to_string()))?;
+        Streamer::with_threads(world, rayon::current_num_threads() - 1)
+    }
+
+    /// Opens it, prints its notes, and refuses it if it is empty.
     pub fn open_with_ground(&self, overrides: &[Override]) -> Result<World, Error> {
         let advice = "paint some bricks, or add a [[layer]] that makes some, such as a flat or noise";
         Some(self.open(overrides)?)
@@ -112,6 +132,18 @@ impl AreaArguments {
     }
 }
 
+/// Refuses to write a picture under a name that is not a PNG's, or over one of the world's own files.
+pub fn check_picture_path(output: &Path, world: &World) -> Result<(), Error> {
+    if !output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
+        return Err(Error::refused(output, "the picture is a PNG file, so its name must end in .png"));
+    }
+    let target = output.canonicalize().ok();
+    if world.sources().iter().any(|source| target.is_some() && source.canonicalize().ok() == target) {
+        return Err(Error::refused(output, "the world is made from this file, so it is not replaced"));
+    }
+    Ok(())
+}
+
 /// As `--region` takes them.
 pub fn corners(area: Rect) -> String {
     area.corners().map(|metres| crate::words::rounded(metres, 100.0).to_string()).join(",")
@@ -124,6 +156,7 @@ pub fn numbers<const N: usize>(text: &str) -> Result<[f64; N], String> {
     numbers.ok_or(format!("expected {N} numbers with commas between them"))
 }
 
+/// A parser of one number.
 pub fn number_within(limits: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {
     move |text| {
         let number = text.trim().parse().ok().filter(|number| limits.contains(number));
@@ -131,6 +164,7 @@ pub fn number_within(limits: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64
     }
 }
 
+/// Parses `X,Y,Z`.
 pub fn point(text: &str) -> Result<DVec3, String> {
     let point = DVec3::from(numbers(text)?);
     within_world(&point.to_array()).map(|()| point)
@@ -155,6 +189,7 @@ pub fn wholes<const N: usize>(text: &str) -> Result<[i32; N], String> {
         .ok_or(format!("expected {N} whole numbers with commas between them"))
 }
 
+/// Parses `WxH`.
 pub fn size(text: &str) -> Result<[u64; 2], &'static str> {
     let sides =
         text.split_once(['x', 'X', '×']).and_then(|(w, h)| Some([w.trim().parse().ok()?, h.trim().parse().ok()?]));

@@ -9,7 +9,7 @@ use landwright::output::StagedFile;
 use landwright::{Error, Override, Walker, World};
 use landwright_export::{MAX_MAP_SIDE, MapTiles};
 
-use crate::arguments::AreaArguments;
+use crate::arguments::{AreaArguments, check_picture_path};
 use crate::{Failure, say, words};
 
 /// A map with fewer cells is drawn in about the time that its cache would take.
@@ -38,15 +38,9 @@ pub fn run(
     overrides: &[Override],
     out: &mut impl Write,
 ) -> Result<(), Failure> {
-    if !output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
-        return Err(Error::refused(output, "a map is a PNG file, so its name must end in .png").into());
-    }
     let path = area.world.world.clone();
     let (world, area) = area.open(overrides)?;
-    let target = output.canonicalize().ok();
-    if world.sources().iter().any(|source| target.is_some() && source.canonicalize().ok() == target) {
-        return Err(Error::refused(output, "the world is made from this file, so it is not replaced").into());
-    }
+    check_picture_path(&output, &world)?;
     let cells = grid.then(|| world.bricks().ok_or_else(|| Error::no_bricks(&path))).transpose()?;
     let mut walker = Walker::new(&world);
     let regions = walk.then(|| walker.regions(area)).transpose()?;

@@ -22,5 +22,5 @@ mod view;
 
 pub use build::{BuildPlan, BuildReport, TRIANGLE_BUDGET};
 pub use glb::MAX_PROP_CELL;
-pub use map::{MAX_MAP_SIDE, Map, MapTiles};
-pub use view::View;
+pub use map::{MAX_MAP_SIDE, Map, MapTiles, stage_png};
+pub use view::{View, unfinished};

@@ -56,7 +56,7 @@ impl Map {
         let lighting = Lighting::new(&relief, water.as_ref().map_or(f32::NEG_INFINITY, |water| water.level));
 
         let pixel = |(index, &[r, g, b]): (usize, &[u8; 3])| {
-            if relief.heights[index].is_nan() {
+            if relief.tops.heights[index].is_nan() {
                 return [0; 4];
             }
             let lit = linear_from_srgb(u32::from_be_bytes([0, r, g, b])) * lighting.at(&relief, index);
@@ -86,14 +86,21 @@ impl Map {
 
     /// Encodes it as a PNG file that is yet to be published at `path`.
     pub fn stage(&self, path: &Path) -> Result<StagedFile, Error> {
-        let [width, height] = self.grid.size.map(|pixels| pixels as u32);
-        StagedFile::write(path, |file| {
-            let encoder = PngEncoder::new_with_quality(file, CompressionType::Fast, FilterType::Adaptive);
-            encoder
-                .write_image(self.pixels.as_flattened(), width, height, ExtendedColorType::Rgba8)
-                .map_err(std::io::Error::other)
-        })
+        stage_png(path, self.grid.size.map(|pixels| pixels as u32), &self.pixels)
     }
+}
+
+/// Writes RGB or RGBA pixels to a PNG file that is yet to be published at `path`.
+pub fn stage_png<const CHANNELS: usize>(
+    path: &Path,
+    [width, height]: [u32; 2],
+    pixels: &[[u8; CHANNELS]],
+) -> Result<StagedFile, Error> {
+    let kind = if CHANNELS == 3 { ExtendedColorType::Rgb8 } else { ExtendedColorType::Rgba8 };
+    StagedFile::write(path, |file| {
+        let encoder = PngEncoder::new_with_quality(file, CompressionType::Fast, FilterType::Adaptive);
+        encoder.write_image(pixels.as_flattened(), width, height, kind).map_err(std::io::Error::other)
+    })
 }
 
 struct Water {
@@ -105,15 +112,15 @@ struct Water {
 impl Water {
     fn new(level: f32, relief: &Relief) -> Self {
         // A survey's sea is a level sheet just under the surface, and must still read as sea.
-        let depths = relief.heights.iter().map(|height| level - height).filter(|depth| *depth > 0.0);
+        let depths = relief.tops.heights.iter().map(|height| level - height).filter(|depth| *depth > 0.0);
         let (count, total) = depths.fold((0.0, 0.0), |(count, total), depth| (count + 1.0, total + f64::from(depth)));
         Self { level, murk: ((total / count) as f32).clamp(0.05, 60.0) }
     }
 
     fn over(&self, bed: Vec3, relief: &Relief, lighting: &Lighting, index: usize) -> Vec3 {
-        let depth = self.level - relief.heights[index];
+        let depth = self.level - relief.tops.heights[index];
         // The shore is smoothed over the height that the ground gains in one pixel.
-        let rise = (relief.gradient(index).length() * relief.grid.spacing as f32).max(1e-3);
+        let rise = (relief.tops.gradient(index).length() * relief.tops.grid.spacing as f32).max(1e-3);
         let wet = smoothstep(depth / rise + 0.5);
         if wet == 0.0 {
             return bed;

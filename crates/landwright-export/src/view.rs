@@ -28,12 +28,7 @@ impl View {
         let refused =
             |cause| Error::Refused { subject: format!("viewer {},{},{}", viewer.x, viewer.y, viewer.z), cause };
         if let Some(problem) = problem {
-            return Err(refused(match problem {
-                Problem::OverBudget => {
-                    "its view needs more memory than `budget.megabytes` allows, so nothing was written".into()
-                }
-                other => other.to_string(),
-            }));
+            return Err(refused(unfinished(&problem)));
         }
 
         let reach = streamer.ranges().view;
@@ -65,5 +60,15 @@ impl View {
     /// Its finest and its coarsest level of detail.
     pub fn levels(&self) -> [u32; 2] {
         [self.grounds[0].level(), self.grounds[self.grounds.len() - 1].level()]
+    }
+}
+
+/// Why nothing is written of a view that met a problem while it loaded.
+pub fn unfinished(problem: &Problem) -> String {
+    match problem {
+        Problem::OverBudget => {
+            "its view needs more memory than `budget.megabytes` allows, so nothing was written".into()
+        }
+        other => other.to_string(),
     }
 }

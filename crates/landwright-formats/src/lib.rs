@@ -2,6 +2,7 @@
 //!
 //! Errors give the cause and the place within the file; the caller adds the file's name.
 
+mod bitmap;
 mod heights;
 pub mod ligo;
 mod mesh;
@@ -9,8 +10,9 @@ mod picture;
 mod signature;
 pub mod text;
 
+pub use bitmap::{Bitmap, MAX_TEXTURE_SIDE};
 pub use heights::{ByteOrder, HeightFile, HeightFormat, RawLayout, Units};
-pub use mesh::{MAX_TRIANGLES, MeshFile};
+pub use mesh::{Corner, MAX_TRIANGLES, MeshFile, TexturedPart};
 pub use picture::Picture;
 
 /// The most samples or pixels that a file may have.

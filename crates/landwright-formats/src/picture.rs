@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use image::{DynamicImage, ImageDecoder, ImageReader};
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 
 use crate::{Error, checked_size, signature};
 
@@ -22,18 +22,8 @@ pub struct Picture {
 impl Picture {
     /// Decodes a PNG or JPEG file. A picture whose every pixel is grey gets one channel.
     pub fn decode(bytes: &[u8]) -> Result<Self, Error> {
-        if bytes.is_empty() {
-            return Err(Error::Empty);
-        }
-        let format = image::guess_format(bytes).ok().filter(image::ImageFormat::reading_enabled).ok_or_else(|| {
-            let found = signature::identify(bytes).unwrap_or("something else");
-            Error::Unusable(format!("a picture must be PNG or JPEG, and this is {found}"))
-        })?;
-        let damaged = Error::damaged(if format == image::ImageFormat::Png { "PNG" } else { "JPEG" });
-        let decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(&damaged)?;
-        let (width, height) = decoder.dimensions();
-        let size = checked_size(width.into(), height.into())?;
-        let image = DynamicImage::from_decoder(decoder).map_err(&damaged)?;
+        let (width, height) = decoder(bytes)?.dimensions();
+        let (size, image) = (checked_size(width.into(), height.into())?, decoded(bytes)?);
 
         let count = usize::from(image.color().channel_count());
         let words = image.as_flat_samples_u16();
@@ -66,4 +56,28 @@ impl Picture {
         }
         colour
     }
+}
+
+fn format_of(bytes: &[u8]) -> Result<ImageFormat, Error> {
+    if bytes.is_empty() {
+        return Err(Error::Empty);
+    }
+    image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled).ok_or_else(|| {
+        let found = signature::identify(bytes).unwrap_or("something else");
+        Error::Unusable(format!("a picture must be PNG or JPEG, and this is {found}"))
+    })
+}
+
+fn damaged(format: ImageFormat) -> impl Fn(image::ImageError) -> Error {
+    Error::damaged(if format == ImageFormat::Png { "PNG" } else { "JPEG" })
+}
+
+/// It has read only the header.
+pub(crate) fn decoder(bytes: &[u8]) -> Result<impl ImageDecoder, Error> {
+    let format = format_of(bytes)?;
+    ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(damaged(format))
+}
+
+pub(crate) fn decoded(bytes: &[u8]) -> Result<DynamicImage, Error> {
+    DynamicImage::from_decoder(decoder(bytes)?).map_err(damaged(format_of(bytes)?))
 }

@@ -46,6 +46,8 @@ pub struct NestedMesh {
     /// For each vertex, its parent's place in `ancestors`.
     parents: Box<[u16]>,
     ancestors: Box<[Ancestor]>,
+    /// For each ancestor, once [`NestedMesher::paint_parents`] has been called.
+    ancestor_surfaces: Option<Surfaces>,
     /// The chunk's own, and then the caps across each axis.
     triangles: Triangles,
     cap_starts: [usize; 4],
@@ -115,10 +117,24 @@ impl NestedMesher {
             sides,
             parents,
             ancestors: ancestors.list[..].into(),
+            ancestor_surfaces: None,
             triangles: Triangles::new(&mesh.triangles, mesh.positions.len()),
             cap_starts,
             at_risk,
         })
+    }
+
+    /// Paints the last mesh's morph targets, so that its colours can morph too. `parent` are the samples that
+    /// it was made with, and `paint` is to paint as it does for that level.
+    pub fn paint_parents(
+        &self,
+        nested: &mut NestedMesh,
+        parent: &Samples,
+        paint: impl FnOnce(&[SurfacePoint]) -> Vec<Surface>,
+    ) {
+        if nested.placement == Placement::Smooth {
+            nested.ancestor_surfaces = Some(Surfaces::new(&paint(&self.ancestors.points(&nested.block, parent))));
+        }
     }
 }
 
@@ -133,6 +149,7 @@ impl NestedMesh {
         let per_vertex = size_of::<[f32; 3]>() + size_of::<Normal>() + size_of::<Sides>() + size_of::<u16>();
         let lists = self.surfaces.bytes()
             + size_of_val(&*self.ancestors)
+            + self.ancestor_surfaces.as_ref().map_or(0, Surfaces::bytes)
             + size_of_val(&*self.at_risk)
             + self.triangles.bytes();
         size_of::<Self>() + self.positions.len() * per_vertex + lists

@@ -33,7 +33,7 @@ fn main() -> Result<(), Error> {
                 Some(Event::Prepare(piece)) => {
                     let triangles = match &piece.content {
                         Content::Ground(ground) => ground.mesh().triangles.len(),
-                        Content::Collider(_) | Content::Props(_) => 0,
+                        _ => 0,
                     };
                     scene.insert(piece.id, Uploaded { triangles, is_shown: false });
                     streamer.acknowledge(piece.id);

@@ -1,9 +1,10 @@
 //! Materials, and the one function that turns a surface into a colour.
 
-use std::sync::LazyLock;
-
 use glam::Vec3;
 use landwright_field::{MaterialId, Surface};
+use landwright_look::{Pattern, linear_from_srgb};
+
+use crate::Finish;
 
 /// One kind of ground.
 #[derive(Clone, Debug, PartialEq)]
@@ -16,12 +17,19 @@ pub struct Material {
 
 /// A world's materials. A [`MaterialId`] is a place in this list.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Materials(Vec<Material>);
+pub struct Materials {
+    list: Vec<Material>,
+    finishes: Vec<Finish>,
+}
 
 impl Default for Materials {
     fn default() -> Self {
-        let material = |(name, colour): (&str, u32)| Material { name: name.into(), colour: linear_from_srgb(colour) };
-        Self(Self::STARTERS.map(material).into())
+        let material =
+            |(name, colour, _): (&str, u32, _)| Material { name: name.into(), colour: linear_from_srgb(colour) };
+        Self {
+            list: Self::STARTERS.map(material).into(),
+            finishes: Self::STARTERS.map(|(.., pattern)| Finish::of(pattern)).into(),
+        }
     }
 }
 
@@ -31,16 +39,16 @@ impl Materials {
     }
 
     /// The materials that every world has, with their sRGB colours.
-    pub(crate) const STARTERS: [(&str, u32); 9] = [
-        ("grass", 0x7A9558),
-        ("meadow", 0x9CA368),
-        ("forest", 0x547449),
-        ("heath", 0x918B68),
-        ("dirt", 0x8A6F4D),
-        ("sand", 0xD8C898),
-        ("gravel", 0xA39C8E),
-        ("rock", 0x85817B),
-        ("snow", 0xF2F4F6),
+    pub(crate) const STARTERS: [(&str, u32, Pattern); 9] = [
+        ("grass", 0x7A9558, Pattern::Grass),
+        ("meadow", 0x9CA368, Pattern::Meadow),
+        ("forest", 0x547449, Pattern::Litter),
+        ("heath", 0x918B68, Pattern::Heath),
+        ("dirt", 0x8A6F4D, Pattern::Dirt),
+        ("sand", 0xD8C898, Pattern::Sand),
+        ("gravel", 0xA39C8E, Pattern::Gravel),
+        ("rock", 0x85817B, Pattern::Rock),
+        ("snow", 0xF2F4F6, Pattern::Snow),
     ];
 
     /// The most that a world can have.
@@ -48,19 +56,33 @@ impl Materials {
 
     /// All of them, in order of id.
     pub fn list(&self) -> &[Material] {
-        &self.0
+        &self.list
+    }
+
+    /// What each looks like from near by, in order of id.
+    pub fn finishes(&self) -> &[Finish] {
+        &self.finishes
+    }
+
+    /// Changes what a material looks like from near by.
+    ///
+    /// # Panics
+    /// If there is no such material.
+    pub fn set_finish(&mut self, id: MaterialId, finish: Finish) {
+        self.finishes[usize::from(id)] = finish;
     }
 
     /// The id of the material with this name, in any letter case.
     pub fn find(&self, name: &str) -> Option<MaterialId> {
-        self.0.iter().position(|material| material.name.eq_ignore_ascii_case(name)).map(|id| id as MaterialId)
+        self.list.iter().position(|material| material.name.eq_ignore_ascii_case(name)).map(|id| id as MaterialId)
     }
 
-    /// Adds a material, or replaces the one of its name. `None` if the list is full.
+    /// Adds a material, or recolours the one of its name. `None` if the list is full.
     pub fn define(&mut self, material: Material) -> Option<MaterialId> {
-        let id = self.find(&material.name).map_or(self.0.len(), usize::from);
+        let id = self.find(&material.name).map_or(self.list.len(), usize::from);
         (id < Self::LIMIT).then(|| {
-            self.0.splice(id..self.0.len().min(id + 1), [material]);
+            self.list.splice(id..self.list.len().min(id + 1), [material]);
+            self.finishes.resize_with(self.list.len(), Finish::default);
             id as MaterialId
         })
     }
@@ -68,8 +90,9 @@ impl Materials {
     /// The unlit colour of a surface, in linear RGB. An id that is not in the list shows as magenta.
     #[inline]
     pub fn colour(&self, surface: &Surface) -> Vec3 {
-        let own =
-            |id: MaterialId| self.0.get(usize::from(id)).map_or(Vec3::new(1.0, 0.0, 1.0), |material| material.colour);
+        let own = |id: MaterialId| {
+            self.list.get(usize::from(id)).map_or(Vec3::new(1.0, 0.0, 1.0), |material| material.colour)
+        };
         let part = |slot: usize| own(surface.materials[slot]) * f32::from(surface.weights[slot]);
         let mixed = (part(0) + part(1) + part(2) + part(3)) * (1.0 / 255.0);
         match surface.tint {
@@ -79,28 +102,4 @@ impl Materials {
             }
         }
     }
-}
-
-/// Linear RGB from an sRGB colour written as `0xRRGGBB`.
-pub fn linear_from_srgb(colour: u32) -> Vec3 {
-    static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| {
-        std::array::from_fn(|byte| match byte as f32 / 255.0 {
-            value if value <= 0.04045 => value / 12.92,
-            value => libm::powf((value + 0.055) / 1.055, 2.4),
-        })
-    });
-    let [_, r, g, b] = colour.to_be_bytes().map(|byte| LINEAR[usize::from(byte)]);
-    Vec3::new(r, g, b)
-}
-
-/// The sRGB bytes of a linear colour, which is clipped to white.
-pub fn srgb_from_linear(colour: Vec3) -> [u8; 3] {
-    const STEPS: usize = 8192;
-    static BYTES: LazyLock<Vec<u8>> = LazyLock::new(|| {
-        let encode = |value: f32| {
-            if value <= 0.003_130_8 { 12.92 * value } else { 1.055 * libm::powf(value, 1.0 / 2.4) - 0.055 }
-        };
-        (0..=STEPS).map(|step| (255.0 * encode(step as f32 / STEPS as f32) + 0.5) as u8).collect()
-    });
-    colour.to_array().map(|value| BYTES[((value * STEPS as f32 + 0.5) as usize).min(STEPS)])
 }

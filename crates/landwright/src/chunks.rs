@@ -82,14 +82,17 @@ impl Workbench {
         &mut self,
         world: &World,
         columns: [&Columns; 3],
-        coats: &Coats,
+        [coats, parent_coats]: &[Coats; 2],
         mut block: Block,
     ) -> Option<NestedMesh> {
         for (columns, samples) in columns.into_iter().zip(&mut self.nested_samples) {
             columns.sample(block, samples);
             block = block.coarser();
         }
-        self.nested_mesher.mesh(&self.nested_samples, world.settings.placement, |points| world.surfaces(coats, points))
+        let Self { nested_mesher: mesher, nested_samples: samples, .. } = self;
+        let mut nested = mesher.mesh(samples, world.settings.placement, |points| world.surfaces(coats, points))?;
+        mesher.paint_parents(&mut nested, &samples[1], |points| world.surfaces(parent_coats, points));
+        Some(nested)
     }
 }
 

@@ -21,8 +21,10 @@ pub const MAX_DETAIL_TEXTURE: u32 = 8192;
 
 /// Vertices to a column of cells. Level ground has 1.06, and mountains with caves over 3.
 const VERTICES_PER_COLUMN: f64 = 2.2;
-/// Four materials with their weights, or a colour with its normal.
+/// A colour with its height, or with its normal. The detail texture has four materials with their weights too.
 const BYTES_PER_TEXEL: f64 = 8.0;
+/// The share of the ground on which a rule for trees is taken to hold.
+const WOODED_SHARE: f64 = 0.15;
 
 /// The cost of streaming a world for one viewer that draws it, where it has most ground around.
 ///
@@ -32,6 +34,7 @@ pub struct CostModel {
     size: DVec2,
     /// `None` if the world has no props at all.
     props_per_area: Option<f64>,
+    trees_per_area: f64,
     /// The height resolutions that the agent and the scatter rules allow.
     resolutions: RangeInclusive<f64>,
 }
@@ -70,10 +73,12 @@ impl CostModel {
     pub fn new(world: &World) -> Self {
         let (settings, spacings) = (world.settings(), || world.scenery.scatters.iter().map(|rule| rule.spacing));
         let coarsest = spacings().fold(f64::INFINITY, f64::min) * scatter::MAX_OFFERS_ACROSS / scatter::TILE_CELLS;
+        let trees = world.scenery.scatters.iter().filter(|rule| rule.is_seen_afar(world.models()));
         let finest = if settings.agent.radius > 0.5 { settings.agent.radius / CHUNK_CELLS as f64 } else { 0.0 };
         Self {
             size: world.queried_area().size().max(DVec2::ZERO),
             props_per_area: world.has_props().then(|| spacings().map(|spacing| spacing.powi(-2)).sum()),
+            trees_per_area: WOODED_SHARE * trees.map(|rule| rule.spacing.powi(-2)).sum::<f64>(),
             resolutions: finest.min(settings.height_resolution)
                 ..=((100.0 * coarsest).floor() / 100.0).max(settings.height_resolution),
         }
@@ -83,7 +88,7 @@ impl CostModel {
     pub fn estimate(&self, settings: &Settings) -> Cost {
         let (ranges, cell) = (settings.ranges(), settings.height_resolution);
         let (vertex_copies, bytes_per_vertex) = match settings.placement {
-            Placement::Smooth => (1.0, 48.0),
+            Placement::Smooth => (1.0, 50.0),
             Placement::Cubic => (4.0, 30.0),
         };
         let (mut vertices, mut cells) = (0.0, 0.0);
@@ -104,6 +109,7 @@ impl CostModel {
         let needed = vertices * bytes_per_vertex
             + 36.0 * VERTICES_PER_COLUMN * collision_area / (cell * cell)
             + prop_bytes
+            + self.around(settings, ranges.forests, tile).0 * self.trees_per_area * size_of::<Prop>() as f64
             + (cells + colliders) * BYTES_PER_CELL as f64;
 
         let texels = (2.0 * ranges.detail_fade.end / settings.surface_resolution).ceil() as u32;
@@ -119,7 +125,7 @@ impl CostModel {
             vertices,
             chunk_bytes: needed * (1.0 + SPARE_SHARE).max(1.0 / STORE_SHARE),
             detail_texture_size,
-            detail_bytes: image_bytes(detail_texture_size),
+            detail_bytes: 2.0 * image_bytes(detail_texture_size),
             macro_layers,
             detail_layers,
             clipmap_bytes: if clipmaps.enabled { clipmap_bytes } else { 0.0 },

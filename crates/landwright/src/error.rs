@@ -65,6 +65,10 @@ pub enum Error {
 }
 
 impl Error {
+    pub(crate) fn texture((name, cause): landwright_look::TextureError) -> Self {
+        Self::decode(name.as_ref())(cause)
+    }
+
     /// Names the file in an I/O error.
     pub fn io(path: &Path) -> impl Fn(io::Error) -> Self {
         move |cause| Self::Io { path: path.display().to_string(), cause }

@@ -6,6 +6,7 @@ mod interior;
 mod kit;
 mod layers;
 mod map;
+mod materials;
 mod models;
 mod overrides;
 mod parts;
@@ -18,20 +19,20 @@ mod table;
 use std::borrow::Cow;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use glam::Vec3;
-use landwright_field::{Field, MaterialId, Rect};
+use landwright_field::{Field, Rect};
 use landwright_formats::text;
 use toml_edit::{Document, DocumentMut};
 
 pub(crate) use images::Decoded;
 pub(crate) use kit::KitFiles;
+use materials::{colour, material, material_named};
 pub use overrides::Override;
 pub(crate) use sculpting::file_stamp;
 use table::{Origin, Table};
 
 use crate::files::WORLD_FILE;
 use crate::scenery::Scenery;
-use crate::{Error, FileSource, MAX_COORDINATE, MAX_HEIGHT, Material, Materials, World, linear_from_srgb};
+use crate::{Error, FileSource, MAX_COORDINATE, MAX_HEIGHT, Materials, World};
 
 /// The version of a world's files that this program reads and writes.
 pub(crate) const FORMAT: u64 = 1;
@@ -54,6 +55,7 @@ const ROOT_KEYS: &[&str] = &[
     "lod",
     "detail",
     "clipmap",
+    "sky",
     "budget",
     "water",
     "agent",
@@ -105,7 +107,7 @@ pub(crate) fn world(files: &dyn FileSource, overrides: &[Override], decoded: Opt
             |layer: &Table| matches!(layer.text("kind"), Ok(Some(kind)) if kind.eq_ignore_ascii_case("bricks"));
         models::add_starters(&mut loader);
         let header = layers.iter().any(is_bricks).then(|| kit::read_header(&mut loader, &bricks)).transpose()?;
-        read_materials(root, &mut loader.world.materials)?;
+        materials::add_all(&mut loader, root, "")?;
         models::add_all(&mut loader, root, "")?;
         loader.world.settings.base_material = material(root, "material", &loader.world.materials)?.unwrap_or(0);
         if let Some(header) = header {
@@ -208,37 +210,4 @@ fn check_format(root: &Table) -> Result<(), Error> {
         }
         None => Err(root.error("format", format!("`format = {FORMAT}` is missing; it goes above the first table"))),
     }
-}
-
-fn read_materials(root: &Table, materials: &mut Materials) -> Result<(), Error> {
-    let all = root.table("materials")?;
-    for name in all.keys() {
-        let colour = all.section(name, &["colour"])?.required("colour", colour)?;
-        materials
-            .define(Material { name: name.into(), colour })
-            .ok_or_else(|| all.error(name, format!("a world can have at most {} materials", Materials::LIMIT)))?;
-    }
-    Ok(())
-}
-
-/// In linear RGB.
-fn colour(table: &Table, key: &str) -> Result<Option<Vec3>, Error> {
-    let Some(text) = table.text(key)? else { return Ok(None) };
-    let digits = text.strip_prefix('#').filter(|digits| digits.len() == 6);
-    let colour = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok()).map(linear_from_srgb);
-    colour.map(Some).ok_or_else(|| table.error(key, format!("`{key}` must be written like \"#7a9a52\"")))
-}
-
-fn material(table: &Table, key: &str, materials: &Materials) -> Result<Option<MaterialId>, Error> {
-    table.text(key)?.map(|name| material_named(table, key, name, materials)).transpose()
-}
-
-fn material_named(table: &Table, key: &str, name: &str, materials: &Materials) -> Result<MaterialId, Error> {
-    materials.find(name).ok_or_else(|| {
-        let known: Vec<_> = materials.list().iter().map(|material| material.name.as_str()).collect();
-        table.error(
-            key,
-            format!("{} A `[materials.NAME]` table with a `colour` adds one.", text::unknown("material", name, &known)),
-        )
-    })
 }

@@ -95,12 +95,8 @@ impl World {
 
     /// Whether the ground is neither too steep for the agent nor under water. A [`Walker`](crate::Walker) knows of props too.
     pub fn is_walkable(&self, hit: &Hit) -> bool {
-        hit.slope() <= self.steepest_walkable() && self.settings.water_level.is_none_or(|level| hit.position.y >= level)
-    }
-
-    /// In degrees. A ramp built at exactly the agent's limit must pass, though its vertices are rounded.
-    pub(crate) fn steepest_walkable(&self) -> f64 {
-        self.settings.agent.slope + 0.05
+        hit.slope() <= self.settings.agent.steepest()
+            && self.settings.water_level.is_none_or(|level| hit.position.y >= level)
     }
 
     /// The nearest crossing among the triangles that can reach into `bounds`.

@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3, Vec2, Vec3};
 use landwright_field::math::{derive_seed, mix};
 use landwright_field::{CHUNK_CELLS, Change, Grid, Mask, MaterialId, Rect, Samples, SurfacePoint, indices_between};
 
-use crate::{Place, PropSite, World};
+use crate::{Model, Place, Prop, PropSite, World};
 
 /// The level of detail at which the ground is judged. A chunk of it is one tile of props.
 const LEVEL: u32 = 2;
@@ -43,6 +43,11 @@ fn chance(id: u64, salt: u64) -> f32 {
 }
 
 impl Scatter {
+    /// Whether any of its props can be part of a forest.
+    pub fn is_seen_afar(&self, models: &[Model]) -> bool {
+        self.models.iter().any(|model| models[*model].is_seen_afar(Vec3::splat(self.scales.max_element())))
+    }
+
     fn offers(&self, rule: usize, area: Rect) -> impl Iterator<Item = Offer> {
         let [first, last] = [area.min, area.max].map(|corner| (corner / self.spacing).floor().as_i64vec2());
         let squares = indices_between(first, last).map(<[i64; 2]>::from);
@@ -83,7 +88,12 @@ pub fn tiles(world: &World, area: Rect) -> impl Iterator<Item = [i64; 2]> + use<
 }
 
 /// What the rules put on one tile.
-pub fn sites(world: &World, index: [i64; 2]) -> Vec<PropSite> {
+pub fn sites(world: &World, index: [i64; 2]) -> impl Iterator<Item = PropSite> + use<> {
+    props(world, index, |_| true).into_iter().map(|prop| prop.site)
+}
+
+/// What some of the rules put on one tile, at the heights at which the ground was judged.
+pub fn props(world: &World, index: [i64; 2], is_wanted: impl Fn(&Scatter) -> bool) -> Vec<Prop> {
     let (area, rules) = (tile_area(world, index), &world.scenery.scatters);
     let is_bare = |offer: &Offer| {
         let bricks = world.bricks.as_ref();
@@ -91,7 +101,8 @@ pub fn sites(world: &World, index: [i64; 2]) -> Vec<PropSite> {
             bricks.and_then(|bricks| Some(bricks.kit().brick(bricks.map().site(bricks.cell_at(offer.at)).pin?.brick)));
         pin.is_some_and(|brick| brick.has_tag("bare"))
     };
-    let offers = rules.iter().enumerate().flat_map(|(index, rule)| rule.offers(index, area));
+    let offers =
+        rules.iter().enumerate().filter(|(_, rule)| is_wanted(rule)).flat_map(|(index, rule)| rule.offers(index, area));
     let offers: Vec<_> = offers.filter(|offer| !is_bare(offer)).collect();
     if offers.is_empty() {
         return Vec::new();
@@ -119,22 +130,23 @@ pub fn sites(world: &World, index: [i64; 2]) -> Vec<PropSite> {
     };
     let (offers, points): (Vec<_>, Vec<_>) = offers.into_iter().filter_map(judge).unzip();
     let surfaces = columns.coats().resolve(world.settings.base_material, &points);
-    let grown = offers.into_iter().zip(surfaces).filter(|(offer, surface)| {
+    let grown = offers.into_iter().zip(points).zip(surfaces).filter(|((offer, _), surface)| {
         let wanted = &rules[offer.rule].materials;
         let share: f32 =
             surface.shares().filter(|(own, _)| wanted.contains(own)).map(|(_, weight)| f32::from(weight) / 255.0).sum();
         // It thins out towards the edge of its materials, and stops where they are under half.
         wanted.is_empty() || share > 0.5 + 0.5 * chance(offer.id, 3)
     });
-    let site = |(Offer { rule, id, at }, _)| {
+    let prop = |((Offer { rule, id, at }, point), _): ((_, SurfacePoint), _)| {
         let Scatter { models, scales, .. }: &Scatter = &rules[rule];
-        PropSite {
+        let site = PropSite {
             id,
             model: models[derive_seed(id, 4) as usize % models.len()],
             place: Place { at, height: None },
             turn: 360.0 * chance(id, 5),
             scale: Vec3::splat(mix(scales.x, scales.y, chance(id, 6))),
-        }
+        };
+        Prop { site, position: point.position }
     };
-    grown.map(site).collect()
+    grown.map(prop).collect()
 }

@@ -178,10 +178,27 @@ impl World {
 
     /// [`World::prop_sites`] for one tile of scatter, on this thread alone.
     pub(crate) fn tile_sites(&self, tile: [i64; 2]) -> impl Iterator<Item = PropSite> {
-        let area = scatter::tile_area(self, tile).intersection(self.queried_area());
+        let area = self.tile_area(tile);
+        self.placed_sites(area).chain(scatter::sites(self, tile).filter(move |site| area.holds(site.place.at)))
+    }
+
+    /// The large props of one tile. Those that are scattered are seated only as well as their ground was judged.
+    pub(crate) fn forest(&self, tile: [i64; 2]) -> impl Iterator<Item = Prop> {
+        let (area, models) = (self.tile_area(tile), self.models());
+        let is_large = move |site: &PropSite| models[site.model].is_seen_afar(site.scale);
+        let scattered = scatter::props(self, tile, |rule| rule.is_seen_afar(models)).into_iter();
+        let placed = self.placed_sites(area).filter(is_large).filter_map(|site| self.seat(site));
+        placed.chain(scattered.filter(move |prop| area.holds(prop.site.place.at) && is_large(&prop.site)))
+    }
+
+    fn tile_area(&self, tile: [i64; 2]) -> Rect {
+        scatter::tile_area(self, tile).intersection(self.queried_area())
+    }
+
+    /// The world's own props and its bricks'.
+    fn placed_sites(&self, area: Rect) -> impl Iterator<Item = PropSite> {
         let on_bricks = self.furnished_pins(area).flat_map(|(bricks, pin)| self.brick_props(bricks, pin));
-        let all = self.scenery.props.iter().copied().chain(on_bricks).chain(scatter::sites(self, tile));
-        all.filter(move |site| area.holds(site.place.at))
+        self.scenery.props.iter().copied().chain(on_bricks).filter(move |site| area.holds(site.place.at))
     }
 
     /// The bricks near an area that have props.

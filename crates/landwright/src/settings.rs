@@ -43,10 +43,12 @@ pub struct Settings {
     pub detail: Detail,
     /// The images in which a renderer keeps the ground's look.
     pub clipmaps: Clipmaps,
+    /// The light and the air.
+    pub sky: Sky,
     /// The most memory that streaming and those images may take, in millions of bytes.
     pub budget_megabytes: f64,
     /// A bit for each [`Setting`] that the user has given.
-    stated: u32,
+    stated: u64,
 }
 
 /// The walker that decides what is walkable. Lengths are metres.
@@ -74,6 +76,8 @@ pub struct Lod {
     pub collision_distance: f64,
     /// The reach of props.
     pub prop_distance: f64,
+    /// The reach of large props, for viewers with forests.
+    pub forest_distance: f64,
     /// Whether each level turns smoothly into the next.
     pub morph: bool,
     /// How much of the stretch in which a level can morph is used, up to 1.
@@ -92,6 +96,26 @@ pub struct Detail {
     pub scale: f64,
     /// Whether the higher texture shows where two meet, in place of an even mix.
     pub height_blend: bool,
+    /// The reach of blades of grass, in metres.
+    pub grass_distance: f64,
+    /// How strongly the plain colour is mottled, and rock is broken into crags, at any distance. 0 is not at all.
+    pub variation: f64,
+}
+
+/// The light and the air, for a renderer.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Sky {
+    /// The sun's bearing, in degrees clockwise from north.
+    pub sun_bearing: f64,
+    /// The sun's height over the horizon, in degrees.
+    pub sun_elevation: f64,
+    /// The share of the sky that clouds cover.
+    pub clouds: f64,
+    /// How thick the air is; 0 is perfectly clear.
+    pub haze: f64,
+    /// Each 1 more makes the picture twice as bright.
+    pub exposure: f64,
 }
 
 /// Stacks of ever coarser images, centred on the viewer.
@@ -138,6 +162,7 @@ impl Settings {
                 first_distance: USUAL_FIRST_CELLS * height_resolution,
                 collision_distance: 32.0 * height_resolution,
                 prop_distance: 1000.0 * height_resolution.min(1.0),
+                forest_distance: 8000.0 * height_resolution.min(1.0),
                 morph: true,
                 morph_range: 1.0,
             },
@@ -146,8 +171,11 @@ impl Settings {
                 fade: 0.25,
                 scale: 1.0,
                 height_blend: true,
+                grass_distance: (1000.0 * surface_resolution).min(60.0),
+                variation: 1.0,
             },
             clipmaps: Clipmaps { enabled: false, macro_colour: clipmap(0.5), detail: clipmap(0.004) },
+            sky: Sky { sun_bearing: 235.0, sun_elevation: 30.0, clouds: 0.4, haze: 1.0, exposure: 0.0 },
             budget_megabytes: 2000.0,
             stated: 0,
         }
@@ -174,12 +202,17 @@ impl Settings {
 
     /// Whether both give the same meshes, colliders and props.
     pub(crate) fn has_same_ground(&self, other: &Self) -> bool {
-        let Self { lod, detail, clipmaps, budget_megabytes, stated, .. } = *other;
-        Self { lod, detail, clipmaps, budget_megabytes, stated, ..self.clone() } == *other
+        let Self { lod, detail, clipmaps, sky, budget_megabytes, stated, .. } = *other;
+        Self { lod, detail, clipmaps, sky, budget_megabytes, stated, ..self.clone() } == *other
     }
 }
 
 impl Agent {
+    /// The steepest triangle that passes for walkable, in degrees. A ramp built at exactly its slope must, though its vertices are rounded.
+    pub fn steepest(&self) -> f64 {
+        self.slope + 0.05
+    }
+
     /// How far the steepest ground that it walks rises over `run` metres.
     pub(crate) fn rise_over(&self, run: f64) -> f64 {
         libm::tan(self.slope.min(89.9).to_radians()) * run

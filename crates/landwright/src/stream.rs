@@ -69,6 +69,8 @@ pub struct Streamer {
     viewers: Vec<Viewer>,
     /// The edits since the last update.
     changes: Vec<Change>,
+    /// The last few edits, oldest first.
+    history: VecDeque<Change>,
     /// What was last reported of the viewers, so that it is not reported every frame.
     viewer_problem: Option<Problem>,
     has_had_viewer: bool,
@@ -77,6 +79,13 @@ pub struct Streamer {
     handovers: [Handover; 2],
     jobs: Jobs,
     workers: Vec<JoinHandle<()>>,
+}
+
+/// A state of one [`Streamer`]'s world.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Revision {
+    generation: u64,
+    edits: u64,
 }
 
 /// What a [`Streamer`] holds and has left to do.
@@ -111,6 +120,7 @@ impl Streamer {
             scene,
             viewers: Vec::new(),
             changes: Vec::new(),
+            history: VecDeque::new(),
             viewer_problem: None,
             has_had_viewer: false,
             problems: VecDeque::new(),
@@ -163,8 +173,22 @@ impl Streamer {
         let mut world = world.clone();
         world.set_settings(self.world().settings().clone())?;
         self.scene = Arc::new(Scene::new(world, self.scene.generation, self.scene.revision + 1)?);
+        self.history.drain(..self.history.len().saturating_sub(edits::REMEMBERED));
+        self.history.push_back(change.clone());
         self.changes.push(change);
         Ok(())
+    }
+
+    /// Names the present state of its world, for a consumer that keeps things made from that.
+    pub fn revision(&self) -> Revision {
+        Revision { generation: self.scene.generation, edits: self.scene.revision }
+    }
+
+    /// The edits since an earlier [`Streamer::revision`], or `None` if all of the ground may differ.
+    pub fn edits_since(&self, earlier: Revision) -> Option<impl Iterator<Item = &Change>> {
+        let count = self.scene.revision.checked_sub(earlier.edits)?;
+        let first = self.history.len().checked_sub(count as usize)?;
+        (earlier.generation == self.scene.generation).then(|| self.history.range(first..))
     }
 
     /// Says where the viewers are now. Call it once a frame, and then [`Streamer::poll`].

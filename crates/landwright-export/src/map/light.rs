@@ -26,16 +26,18 @@ pub struct Lighting {
 impl Lighting {
     /// Ground below `water_level` takes its shadows on the water.
     pub fn new(relief: &Relief, water_level: f32) -> Self {
-        let is_dry = |index: &usize| relief.heights[*index] >= water_level;
-        let slopes =
-            (0..relief.heights.len()).step_by(17).filter(is_dry).map(|index| relief.gradient(index).length().min(2.0));
+        let is_dry = |index: &usize| relief.tops.heights[*index] >= water_level;
+        let slopes = (0..relief.tops.heights.len())
+            .step_by(17)
+            .filter(is_dry)
+            .map(|index| relief.tops.gradient(index).length().min(2.0));
         let (count, total) = slopes.fold((1.0, 1e-3), |(count, total), slope| (count + 1.0, total + slope));
         let exaggeration = (WANTED_SLOPE * count / total).clamp(1.0, MOST_EXAGGERATION);
 
         // In pixels, and NaN where there is no ground.
-        let scale = exaggeration / relief.grid.spacing as f32;
-        let heights: Vec<_> = relief.heights.iter().map(|height| max(water_level, *height) * scale).collect();
-        let width = relief.grid.size[0];
+        let scale = exaggeration / relief.tops.grid.spacing as f32;
+        let heights: Vec<_> = relief.tops.heights.iter().map(|height| max(water_level, *height) * scale).collect();
+        let width = relief.tops.grid.size[0];
         let (sunlit, hollowness) =
             rayon::join(|| cast_shadows(&heights, width, SHADOW_FALL * exaggeration), || find_hollows(&heights, width));
         Self { exaggeration, sunlit, hollowness }
@@ -47,7 +49,7 @@ impl Lighting {
 
     /// The light on the ground at a pixel; about 1 on open, level ground.
     pub fn at(&self, relief: &Relief, index: usize) -> Vec3 {
-        let normal = relief.normal(index, self.exaggeration);
+        let normal = relief.tops.normal(index, self.exaggeration);
         // Light wraps a little past the terminator, so that far slopes keep their shape.
         let facing = max(0.9 * normal.dot(SUN) + 0.1, 0.0);
         let openness = (1.0 - 1.3 * self.hollowness[index]).clamp(0.45, 1.35);

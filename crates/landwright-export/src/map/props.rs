@@ -10,11 +10,11 @@ const MAX_PIXEL: f64 = 4.0;
 const SQUASH: f32 = 0.45;
 
 pub fn stand(world: &World, relief: &mut Relief) {
-    let grid = relief.grid;
+    let grid = relief.tops.grid;
     if grid.spacing > MAX_PIXEL || !world.has_props() {
         return;
     }
-    let (ground, first) = (relief.heights.clone(), I64Vec2::from(grid.min));
+    let (ground, first) = (relief.tops.heights.clone(), I64Vec2::from(grid.min));
     let last = I64Vec2::from(grid.size.map(|side| side as i64 - 1));
     let index_of = |pixel: I64Vec2| pixel.y as usize * grid.size[0] + pixel.x as usize;
     for site in world.prop_sites(grid.rect().padded(MAX_PROP_REACH.into())) {
@@ -32,8 +32,8 @@ pub fn stand(world: &World, relief: &mut Relief) {
             });
             pierce(triangle, last, |pixel, height| {
                 let index = index_of(pixel);
-                if height as f32 > relief.heights[index] {
-                    (relief.heights[index], relief.colours[index]) = (height as f32, srgb_from_linear(*colour));
+                if height as f32 > relief.tops.heights[index] {
+                    (relief.tops.heights[index], relief.colours[index]) = (height as f32, srgb_from_linear(*colour));
                 }
             });
         }

@@ -9,7 +9,7 @@ use std::time::SystemTime;
 
 use landwright::field::{Grid, Samples, indices_between};
 use landwright::output::StagedFile;
-use landwright::{Error, I64Vec2, World};
+use landwright::{Error, I64Vec2, Tops, World};
 use rayon::prelude::*;
 
 use super::relief::Relief;
@@ -50,7 +50,7 @@ impl MapTiles {
         let tile = |bytes: &[u8; TILE_BYTES]| {
             let (key, (heights, colours)) = (&bytes[..8], bytes[8..].split_at(4 * PIXELS));
             let (heights, colours) = (bytemuck::pod_collect_to_vec(heights), colours.as_chunks().0.into());
-            (bytemuck::pod_read_unaligned(key), Relief { grid: Grid::default(), heights, colours })
+            (bytemuck::pod_read_unaligned(key), Relief { tops: Tops { grid: Grid::default(), heights }, colours })
         };
         Ok(Self { by_key: tiles.iter().map(tile).collect(), sampled: 0 })
     }
@@ -58,8 +58,8 @@ impl MapTiles {
     /// Writes them to a file that is yet to be published at `path`.
     pub fn stage(&self, path: &Path) -> Result<StagedFile, Error> {
         StagedFile::write(path, |file| {
-            self.by_key.iter().try_for_each(|(key, Relief { heights, colours, .. })| {
-                [&key.to_ne_bytes(), bytemuck::cast_slice(heights), colours.as_flattened()]
+            self.by_key.iter().try_for_each(|(key, Relief { tops, colours })| {
+                [&key.to_ne_bytes(), bytemuck::cast_slice(&tops.heights), colours.as_flattened()]
                     .iter()
                     .try_for_each(|bytes| file.write_all(bytes))
             })
@@ -82,7 +82,7 @@ impl MapTiles {
         let mut missing = Vec::new();
         for (key, grid) in keyed {
             match earlier.remove(&key) {
-                Some(relief) => _ = self.by_key.insert(key, Relief { grid, ..relief }),
+                Some(relief) => _ = self.by_key.insert(key, Relief { tops: Tops { grid, ..relief.tops }, ..relief }),
                 None => missing.push((key, grid)),
             }
         }
@@ -95,7 +95,8 @@ impl MapTiles {
     pub(super) fn relief(&self, grid: Grid) -> Relief {
         let mut relief = Relief::blank(grid);
         for tile in self.by_key.values() {
-            let part = grid.crop(tile.grid.rect().padded(-0.5 * grid.spacing)).expect("each tile lies under the grid");
+            let part =
+                grid.crop(tile.tops.grid.rect().padded(-0.5 * grid.spacing)).expect("each tile lies under the grid");
             relief.copy_from(tile, &part);
         }
         relief

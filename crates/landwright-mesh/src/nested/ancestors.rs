@@ -1,9 +1,9 @@
 //! The vertices of a chunk's parent and grandparent cells.
 
 use glam::{I64Vec3, Vec3};
-use landwright_field::{Block, Samples};
+use landwright_field::{Block, Samples, SurfacePoint};
 
-use super::packed::{Normal, pack_component};
+use super::packed::{Normal, pack_component, unpack_component};
 use crate::cells::corner_offsets;
 use crate::{Mesh, Mesher, Placement, STEPS_PER_CELL};
 
@@ -68,6 +68,24 @@ impl Ancestors {
             family.add_crossed::<0>(&self.meshers[0], &self.vertices);
         }
         family
+    }
+
+    /// What is to be painted for each of the list.
+    pub fn points(&self, own: &Block, parent: &Samples) -> Vec<SurfacePoint> {
+        let point = |ancestor: &Ancestor| SurfacePoint {
+            position: own.world_from_cells(Vec3::from(ancestor.position).as_dvec3()),
+            uprightness: unpack_component(ancestor.normal[1]),
+            material: None,
+        };
+        let mut points: Vec<_> = self.list.iter().map(point).collect();
+        if parent.has_materials() {
+            let (corners, depth) = (corner_offsets(parent.block()), |sample: &usize| parent.density()[*sample].abs());
+            for (cell, place) in self.places[0].iter().enumerate().filter(|(_, place)| **place != UNPLACED) {
+                let nearest = corners.iter().map(|offset| cell + offset).min_by(|a, b| depth(a).total_cmp(&depth(b)));
+                points[usize::from(*place)].material = nearest.and_then(|sample| parent.material(sample));
+            }
+        }
+        points
     }
 }
 

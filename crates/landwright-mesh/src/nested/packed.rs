@@ -51,6 +51,11 @@ impl Surfaces {
         Self([part(surfaces, |own| own.materials), part(surfaces, |own| own.weights), part(surfaces, |own| own.tint)])
     }
 
+    pub fn get(&self, vertex: usize) -> Surface {
+        let [materials, weights, tint] = self.0.each_ref().map(|part| part[vertex.min(part.len() - 1)]);
+        Surface { materials, weights, tint }
+    }
+
     pub fn unpack(&self, count: usize, surfaces: &mut Vec<Surface>) {
         let [materials, weights, tints] = &self.0;
         surfaces.clear();

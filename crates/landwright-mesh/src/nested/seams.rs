@@ -123,6 +123,14 @@ impl NestedMesh {
         mesh.triangles.truncate(kept);
     }
 
+    /// For each vertex, the surface that the next coarser level has there, or its own if that was not painted.
+    pub fn coarser_surfaces(&self) -> impl Iterator<Item = Surface> {
+        self.parents.iter().enumerate().map(|(vertex, parent)| match &self.ancestor_surfaces {
+            Some(surfaces) => surfaces.get(usize::from(*parent)),
+            None => self.surfaces.get(vertex),
+        })
+    }
+
     fn snap(&self, vertex: usize, mesh: &mut LodMesh) {
         let parent = &self.ancestors[usize::from(self.parents[vertex])];
         let grandparent = &self.ancestors[usize::from(parent.parent)];

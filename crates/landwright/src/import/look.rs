@@ -70,6 +70,6 @@ impl Survey {
 pub fn stand_in_colour(name: &str, number: usize) -> String {
     const CYCLE: [u32; 6] = [0xB07A4A, 0x5E8C7A, 0xC2A04E, 0x6E5F78, 0x9C5A48, 0x58708C];
     let name = name.to_lowercase();
-    let starter = Materials::STARTERS.into_iter().find(|(starter, _)| name.contains(starter));
-    format!("#{:06x}", starter.map_or(CYCLE[number % CYCLE.len()], |(_, colour)| colour))
+    let starter = Materials::STARTERS.into_iter().find(|(starter, ..)| name.contains(starter));
+    format!("#{:06x}", starter.map_or(CYCLE[number % CYCLE.len()], |(_, colour, _)| colour))
 }

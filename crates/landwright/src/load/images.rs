@@ -14,6 +14,7 @@ use super::table::Table;
 use super::{COORDINATES, DISTANCES, HEIGHTS, Loader, material_named, parts};
 use crate::Error;
 use crate::heights::{self, Requested, SPACINGS, Scaling};
+use crate::model::ModelFile;
 
 /// A heightmap that has been decoded already.
 pub struct Decoded {
@@ -47,12 +48,18 @@ impl Loader<'_> {
         Ok(Raster::new(size, grey))
     }
 
-    /// The mesh that `key` names, relative to `folder`.
-    pub(super) fn mesh(&mut self, table: &Table, key: &str, folder: &str) -> Result<Option<MeshFile>, Error> {
+    /// The mesh that `key` names, relative to `folder`, and its file.
+    pub(super) fn mesh_file(
+        &mut self,
+        table: &Table,
+        key: &str,
+        folder: &str,
+    ) -> Result<Option<(MeshFile, ModelFile)>, Error> {
         let Some(name) = table.text(key)? else { return Ok(None) };
         let (name, path) = self.source(&format!("{folder}{name}"));
-        let mesh =
-            self.read(&name, MAX_FILE_BYTES).and_then(|bytes| MeshFile::decode(&bytes).map_err(Error::decode(&path)));
+        let mesh = self.read(&name, MAX_FILE_BYTES).and_then(|bytes| {
+            Ok((MeshFile::decode(&bytes).map_err(Error::decode(&path))?, (path.display().to_string(), bytes.into())))
+        });
         mesh.map(Some).map_err(|error| table.error(key, error.to_string()))
     }
 

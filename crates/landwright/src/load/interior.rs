@@ -41,7 +41,7 @@ pub fn read_surface(loader: &mut Loader, root: &Table, kit: &Kit, brick: &mut Br
         let surface = from_heightmap(loader, &format!("{folder}{name}"), range, metres);
         brick.surface = Some(surface.map_err(|error| root.error("heightmap", error.to_string()))?);
     }
-    if let Some(mesh) = loader.mesh(root, "mesh", &folder)? {
+    if let Some((mesh, _)) = loader.mesh_file(root, "mesh", &folder)? {
         let steps = MESH_STEPS * brick.footprint.size.max_element().min(2);
         let (surface, rest) = from_mesh(&mesh, metres, steps).map_err(|cause| root.error("mesh", cause))?;
         brick.surface = Some(surface);

@@ -9,7 +9,7 @@ use landwright_field::MaterialId;
 use super::layers::{PAINT_KEYS, noise_heights, paint_rule};
 use super::parts::{self, NOISE_KEYS};
 use super::table::Table;
-use super::{Limits, Loader, brick, check_format, map, material, models, read_materials};
+use super::{Limits, Loader, brick, check_format, map, material, materials, models};
 use crate::Error;
 use crate::map_file::is_symbol;
 
@@ -45,7 +45,7 @@ pub fn read_header(loader: &mut Loader, bricks: &Table) -> Result<Header, Error>
     loader.read_toml(&format!("{folder}/kit.toml"), |loader, root| {
         check_format(root)?;
         root.allow(&["format", "cell_size", "water_level", "materials", "models"])?;
-        read_materials(root, &mut loader.world.materials)?;
+        materials::add_all(loader, root, &format!("{folder}/"))?;
         models::add_all(loader, root, &format!("{folder}/"))?;
         let cell_size = root.required("cell_size", |table, key| table.number(key, CELL_SIZES))?;
         Ok(Header { cell_size, water_level: root.number("water_level", KIT_METRES)? })

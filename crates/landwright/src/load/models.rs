@@ -2,10 +2,10 @@
 
 use glam::{DVec3, Vec3};
 use landwright_formats::text::unknown;
+use landwright_look::{Part, Pattern, Shape, Trim};
 
 use super::table::Table;
 use super::{Loader, colour, solids, with_root};
-use crate::model::PART_SHAPES;
 use crate::{Error, Model, Obstacle};
 
 pub fn add_starters(loader: &mut Loader) {
@@ -38,20 +38,26 @@ pub fn named(loader: &Loader, table: &Table, key: &str, name: &str) -> Result<us
 
 fn read(loader: &mut Loader, table: &Table, name: &str, folder: &str) -> Result<Model, Error> {
     let is_solid = table.flag("solid")?.unwrap_or(true);
-    let mut model =
-        Model { name: name.into(), mesh: loader.mesh(table, "file", folder)?.unwrap_or_default(), ..Model::default() };
+    let (mesh, file) = loader.mesh_file(table, "file", folder)?.unzip();
+    let mut model = Model { name: name.into(), mesh: mesh.unwrap_or_default(), file, ..Model::default() };
     if table.has("file") && is_solid {
         model.obstacles.push(Obstacle { bounds: model.mesh.bounds(), is_round: false });
     }
     for part in table.tables("parts")? {
-        part.allow(&["shape", "size", "at", "colour", "solid"])?;
-        let shape = part.required("shape", |table, key| table.choice(key, &PART_SHAPES))?;
+        part.allow(&["shape", "size", "at", "colour", "pattern", "trim", "solid"])?;
+        let shape = part.required("shape", |table, key| table.choice(key, Shape::ALL))?;
         let at = DVec3::from(part.numbers("at", "[x, y, z]", -1000.0..=1000.0)?.unwrap_or_default()).as_vec3();
         let size = solids::size(&part)?.as_vec3();
-        model.add_part(shape, at, size, colour(&part, "colour")?.unwrap_or(Vec3::splat(0.3)));
+        let (colour, pattern) =
+            (colour(&part, "colour")?.unwrap_or(Vec3::splat(0.3)), part.choice("pattern", Pattern::ALL)?);
+        let trims = part.choices("trim", Trim::ALL)?;
+        if !trims.is_empty() && !matches!(shape, Shape::Box | Shape::Cylinder) {
+            return Err(part.error("trim", "only a box or a cylinder has walls to fit a `trim` to"));
+        }
+        model.add_part(Part { shape, at, size, colour, pattern, trims });
         if part.flag("solid")?.unwrap_or(is_solid) {
             let bounds = [at - size * Vec3::new(0.5, 0.0, 0.5), at + size * Vec3::new(0.5, 1.0, 0.5)];
-            model.obstacles.push(Obstacle { bounds, is_round: shape.is_round });
+            model.obstacles.push(Obstacle { bounds, is_round: shape.is_round() });
         }
     }
     model.bounds = model.mesh.bounds();

@@ -198,10 +198,12 @@ impl<'a> Table<'a> {
 
     /// One of some names, in any letter case.
     pub fn choice<T: Copy>(&self, key: &str, choices: &[(&str, T)]) -> Result<Option<T>, Error> {
-        let Some(name) = self.text(key)? else { return Ok(None) };
-        let chosen = choices.iter().find(|(choice, _)| choice.eq_ignore_ascii_case(name));
-        let names = || choices.iter().map(|(name, _)| *name).collect::<Vec<_>>();
-        chosen.map(|(_, value)| Some(*value)).ok_or_else(|| self.error(key, unknown(key, name, &names())))
+        self.text(key)?.map(|name| self.chosen(key, name, choices)).transpose()
+    }
+
+    /// Any number of some names.
+    pub fn choices<T: Copy>(&self, key: &str, choices: &[(&str, T)]) -> Result<Vec<T>, Error> {
+        self.texts(key)?.into_iter().flatten().map(|name| self.chosen(key, name, choices)).collect()
     }
 
     /// The table under `key`; an empty one if there is none.
@@ -230,6 +232,12 @@ impl<'a> Table<'a> {
                 .and_then(|list| as_list(list, |item| Some(child(item.as_inline_table()? as _, item.span())))),
         };
         tables.ok_or_else(|| self.error(key, format!("each `{key}` must start with `[[{key}]]`, in double brackets")))
+    }
+
+    fn chosen<T: Copy>(&self, key: &str, name: &str, choices: &[(&str, T)]) -> Result<T, Error> {
+        let chosen = choices.iter().find(|(choice, _)| choice.eq_ignore_ascii_case(name));
+        let names = || choices.iter().map(|(name, _)| *name).collect::<Vec<_>>();
+        chosen.map(|(_, value)| *value).ok_or_else(|| self.error(key, unknown(key, name, &names())))
     }
 
     fn span_of(&self, key: &str) -> Option<Range<usize>> {

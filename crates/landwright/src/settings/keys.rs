@@ -59,10 +59,13 @@ settings! {
     FirstDistance: "lod.first_distance", lod.first_distance, REACHES;
     CollisionDistance: "lod.collision_distance", lod.collision_distance, REACHES_OR_NONE;
     PropDistance: "lod.prop_distance", lod.prop_distance, REACHES_OR_NONE;
+    ForestDistance: "lod.forest_distance", lod.forest_distance, REACHES_OR_NONE;
     MorphRange: "lod.morph_range", lod.morph_range, 0.01..=1.0;
     DetailDistance: "detail.distance", detail.distance, REACHES_OR_NONE;
     DetailFade: "detail.fade", detail.fade, 0.0..=1.0;
     DetailScale: "detail.scale", detail.scale, 0.01..=100.0;
+    GrassDistance: "detail.grass_distance", detail.grass_distance, 0.0..=200.0;
+    DetailVariation: "detail.variation", detail.variation, 0.0..=2.0;
     MacroClipmapSize: "clipmap.macro.size", clipmaps.macro_colour.size, IMAGE_SIZES;
     MacroClipmapResolution: "clipmap.macro.resolution", clipmaps.macro_colour.resolution, TEXEL_SIZES;
     MacroClipmapScaleBase: "clipmap.macro.scale_base", clipmaps.macro_colour.scale_base, SCALE_BASES;
@@ -71,6 +74,11 @@ settings! {
     DetailClipmapResolution: "clipmap.detail.resolution", clipmaps.detail.resolution, TEXEL_SIZES;
     DetailClipmapScaleBase: "clipmap.detail.scale_base", clipmaps.detail.scale_base, SCALE_BASES;
     DetailClipmapMargin: "clipmap.detail.margin", clipmaps.detail.margin, MARGINS;
+    SunBearing: "sky.sun_bearing", sky.sun_bearing, -360.0..=360.0;
+    SunElevation: "sky.sun_elevation", sky.sun_elevation, 1.0..=90.0;
+    Clouds: "sky.clouds", sky.clouds, 0.0..=1.0;
+    Haze: "sky.haze", sky.haze, 0.0..=100.0;
+    Exposure: "sky.exposure", sky.exposure, -8.0..=8.0;
     Budget: "budget.megabytes", budget_megabytes, 10.0..=1e6;
 }
 

@@ -19,8 +19,8 @@ const TARGET_SPREAD: [f64; 2] = [1.83, 0.2];
 /// The distances that follow from some [`Settings`], in metres.
 ///
 /// One rule resolves them: the first distance is raised to the least that the levels need, and
-/// then each distance is cut to the one around it. The first distance, props and detail materials
-/// lie inside the view distance, and colliders inside the first distance.
+/// then each distance is cut to the one around it. The first distance, props, forests and detail
+/// materials lie inside the view distance, colliders inside the first distance, and grass inside the detail materials.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Ranges {
@@ -32,6 +32,10 @@ pub struct Ranges {
     pub collision: f64,
     /// The reach of props.
     pub props: f64,
+    /// The reach of forests.
+    pub forests: f64,
+    /// The reach of blades of grass.
+    pub grass: f64,
     /// Where detail materials start to fade, and where they are gone.
     pub detail_fade: Range<f64>,
     /// How many levels of detail there are.
@@ -51,6 +55,8 @@ impl Settings {
             first,
             collision: lod.collision_distance.min(first),
             props: lod.prop_distance.min(view),
+            forests: lod.forest_distance.min(view),
+            grass: self.detail.grass_distance.min(detail),
             detail_fade: detail * (1.0 - self.detail.fade)..detail,
             levels: 1 + (0..crate::MAX_LEVEL).take_while(|level| first * f64::from(1 << level) < view).count() as u32,
             chunk_width: self.height_resolution * CHUNK_CELLS as f64,

@@ -54,6 +54,9 @@ impl Display {
                 (Goods::Collider(own), _) => {
                     place(weak(own), Seams::default(), &|| Some(Content::Collider(own.clone())))
                 }
+                (Goods::Props(own), Kind::Forest) => {
+                    place(weak(own), Seams::default(), &|| Some(Content::Forest(own.clone())))
+                }
                 (Goods::Props(own), _) => place(weak(own), Seams::default(), &|| Some(Content::Props(own.clone()))),
                 (Goods::Brood(chunks), Kind::Brood(level)) => {
                     for (chunk, nested) in chunks {

@@ -12,7 +12,7 @@ use landwright_field::{Aabb, Change, Span};
 use super::scene::{Cell, Kind, Scene};
 
 /// Results that are older than this many revisions are dropped.
-const REMEMBERED: usize = 64;
+pub const REMEMBERED: usize = 64;
 
 #[derive(Default)]
 pub struct Revisions {
@@ -92,7 +92,7 @@ impl Dirt {
         match kind {
             Kind::Brood(level) => self.by_level[level as usize],
             Kind::Collider => self.colliders,
-            Kind::Props => self.props,
+            Kind::Props | Kind::Forest => self.props,
         }
     }
 

@@ -9,7 +9,7 @@ use landwright_field::{Block, CHUNK_CELLS, Coats, Columns, Grid, Span, indices_b
 use landwright_mesh::NestedMesh;
 
 use super::PropTile;
-use super::scene::{Column, Kind, Scene, eighth_bit};
+use super::scene::{Column, Kind, Scene, eighth_bit, forest_side};
 use crate::chunks::Workbench;
 use crate::{Collider, LayerError, Prop, World};
 
@@ -64,8 +64,8 @@ struct Quarter<'a> {
     own: Columns<'a>,
     parent: Columns<'a>,
     spans: Vec<Span>,
-    /// The grandparent's columns and the paint, which only a chunk with a surface needs.
-    rest: OnceCell<(Columns<'a>, Coats)>,
+    /// The grandparent's columns, and its own and its parent's paint, which only a chunk with a surface needs.
+    rest: OnceCell<(Columns<'a>, [Coats; 2])>,
 }
 
 impl Goods {
@@ -94,7 +94,9 @@ impl Request {
         let load = |world: &World| match self.column.kind {
             Kind::Brood(level) => self.broods(world, level, is_wanted),
             Kind::Collider => self.colliders(world, is_wanted),
-            Kind::Props => self.each_layer(world, vec![Span::ALL], |layer| self.props(scene, layer, is_wanted)),
+            Kind::Props | Kind::Forest => {
+                self.each_layer(world, vec![Span::ALL], |layer| self.props(scene, layer, is_wanted))
+            }
         };
         is_wanted().then_some(())?;
         scene.world.guarded(load).unwrap_or_else(|error| Some(Loaded { error: Some(error), ..Loaded::default() }))
@@ -138,8 +140,12 @@ impl Request {
                     .map(|block| (I64Vec3::from(block.chunk_index()), block));
                 for (index, block) in blocks.filter(|(index, _)| stale & eighth_bit(*index) != 0) {
                     is_wanted().then_some(())?;
-                    let (grandparent, coats) =
-                        rest.get_or_init(|| (world.field.columns(parent.grid().coarser()), world.mesh_coats(own)));
+                    let (grandparent, coats) = rest.get_or_init(|| {
+                        (
+                            world.field.columns(parent.grid().coarser()),
+                            [own, parent].map(|columns| world.mesh_coats(columns)),
+                        )
+                    });
                     let nested = Workbench::with(|bench| bench.nest(world, [own, parent, grandparent], coats, block));
                     let old = old.iter().find(|(own, _)| *own == index).map(|(_, nested)| nested);
                     chunks.extend(nested.map(|nested| (index, shared(nested, old))));
@@ -162,9 +168,17 @@ impl Request {
 
     fn props(&self, scene: &Scene, layer: &Layer, is_wanted: &dyn Fn() -> bool) -> Option<Goods> {
         let mut tile = PropTile { area: scene.area(self.column), props: Vec::new() };
-        for site in scene.world.tile_sites(self.column.index.into()) {
-            is_wanted().then_some(())?;
-            tile.props.extend(scene.world.seat(site));
+        if self.column.kind == Kind::Forest {
+            let (side, first) = (forest_side(&scene.world), self.column.index * forest_side(&scene.world));
+            for index in indices_between(first, first + side - 1) {
+                is_wanted().then_some(())?;
+                tile.props.extend(scene.world.forest(index.into()));
+            }
+        } else {
+            for site in scene.world.tile_sites(self.column.index.into()) {
+                is_wanted().then_some(())?;
+                tile.props.extend(scene.world.seat(site));
+            }
         }
         tile.props.shrink_to_fit();
         let old = if let Goods::Props(old) = &layer.old { Some(old) } else { None };

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::DVec3;
-use landwright_field::{Aabb, CHUNK_CELLS, Rect};
+use landwright_field::{Aabb, CHUNK_CELLS, Rect, Surface};
 use landwright_mesh::{LodMesh, NestedMesh, Seams};
 
 use crate::{Collider, Prop};
@@ -30,6 +30,9 @@ pub enum Content {
     Collider(Arc<Collider>),
     /// Props to draw and to collide with.
     Props(Arc<PropTile>),
+    /// The large props again, roughly seated, for a viewer [with forests](super::Viewer::with_forests).
+    /// Draw those that lie beyond the prop distance.
+    Forest(Arc<PropTile>),
 }
 
 /// One chunk of ground, which meets the chunks that are shown with it.
@@ -45,7 +48,7 @@ pub struct Ground {
 pub struct PropTile {
     /// The square that their origins lie in.
     pub area: Rect,
-    /// Seated on the finest level's ground.
+    /// Seated on the finest level's ground, or for a forest near it.
     pub props: Vec<Prop>,
 }
 
@@ -72,6 +75,11 @@ impl Ground {
         let mut mesh = LodMesh::default();
         self.write_mesh(&mut mesh);
         mesh
+    }
+
+    /// For each vertex of its mesh, the surface that the next coarser level has there, so that colours can morph too.
+    pub fn coarser_surfaces(&self) -> impl Iterator<Item = Surface> {
+        self.nested.coarser_surfaces()
     }
 
     /// As [`Ground::mesh`], reusing the memory of an earlier one.

@@ -27,6 +27,8 @@ pub enum Kind {
     Collider,
     /// These lie in one plane, at a y of 0.
     Props,
+    /// The large props of a wider square, likewise.
+    Forest,
 }
 
 /// Colliders are handed over apart from all else, so that they never wait for a slow upload.
@@ -41,6 +43,10 @@ impl Lane {
 }
 
 impl Kind {
+    pub fn has_props(self) -> bool {
+        matches!(self, Self::Props | Self::Forest)
+    }
+
     pub fn lane(self) -> Lane {
         if self == Self::Collider { Lane::Physics } else { Lane::Drawing }
     }
@@ -86,6 +92,11 @@ pub fn enclosing(chunk: I64Vec3) -> impl Iterator<Item = I64Vec3> {
     (0..8).map(move |steps| parent + outwards * I64Vec3::new(steps & 1, steps >> 1 & 1, steps >> 2))
 }
 
+/// How many tiles of props lie along a forest tile's side.
+pub fn forest_side(world: &World) -> i64 {
+    if world.cell_size(0) <= 1.0 { 4 } else { 1 }
+}
+
 impl Scene {
     pub fn new(world: World, generation: u64, revision: u64) -> Result<Self, Error> {
         let (model, rect) = world.guarded(|world| (CostModel::new(world), world.queried_area()))?;
@@ -121,6 +132,7 @@ impl Scene {
             Kind::Brood(level) => 2.0 * CHUNK_CELLS as f64 * self.world.cell_size(level),
             Kind::Collider => CHUNK_CELLS as f64 * self.world.cell_size(0),
             Kind::Props => scatter::tile_side(&self.world),
+            Kind::Forest => scatter::tile_side(&self.world) * forest_side(&self.world) as f64,
         }
     }
 
@@ -142,7 +154,7 @@ impl Scene {
     /// The cells of the world within `radius` of a point, with their distances in their own widths.
     pub fn cells_near(&self, kind: Kind, point: DVec3, radius: f64) -> impl Iterator<Item = (Cell, f64)> + use<> {
         let ([first, last], width) = (self.cells_of_world(kind), self.width(kind));
-        let (point, radius) = (if kind == Kind::Props { point.with_y(0.0) } else { point } / width, radius / width);
+        let (point, radius) = (if kind.has_props() { point.with_y(0.0) } else { point } / width, radius / width);
         let first = (point - radius).floor().as_i64vec3().max(first);
         let last = (point + radius).floor().as_i64vec3().min(last);
         let gap =
@@ -162,6 +174,6 @@ impl Scene {
         // Ground reaches a few cells of the next level past the rim.
         let [first, last] =
             self.extent.padded(width / 8.0).corners().map(|corner| (corner / width).floor().as_i64vec3());
-        if kind == Kind::Props { [first.with_y(0), last.with_y(0)] } else { [first, last] }
+        if kind.has_props() { [first.with_y(0), last.with_y(0)] } else { [first, last] }
     }
 }

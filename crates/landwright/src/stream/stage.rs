@@ -100,7 +100,7 @@ impl Stage {
             Kind::Brood(level @ 1..) => cell
                 .eighths()
                 .any(|(bit, chunk)| stale & bit != 0 && !cast.shown.contains(&Cell::brood(level - 1, chunk))),
-            kind => kind != Kind::Props,
+            kind => !kind.has_props(),
         });
         // When the view grows, the old levels wait for the new ones that they hang from.
         if !edited.is_empty() || awaits_new_level && loses_detail {

@@ -14,12 +14,14 @@ pub struct Viewer {
     pub view_distance: Option<f64>,
     /// How far it needs colliders, up to the world's first distance. The default is the world's collision distance.
     pub collision_distance: Option<f64>,
+    /// Whether it wants [`Content::Forest`](super::Content::Forest).
+    pub sees_forests: bool,
 }
 
 impl Viewer {
     /// A player: it sees, and collides.
     pub fn at(position: DVec3) -> Self {
-        Self { position, view_distance: None, collision_distance: None }
+        Self { position, view_distance: None, collision_distance: None, sees_forests: false }
     }
 
     /// A body on a server: it gets the colliders and props near it, and nothing to draw.
@@ -39,6 +41,12 @@ impl Viewer {
         Self { collision_distance: Some(metres), ..self }
     }
 
+    /// With forests, for a renderer that can draw many small props.
+    #[must_use]
+    pub fn with_forests(self) -> Self {
+        Self { sees_forests: true, ..self }
+    }
+
     pub(super) fn is_valid(&self) -> bool {
         self.position.is_finite()
             && self.view_distance.iter().chain(&self.collision_distance).all(|metres| *metres >= 0.0)
@@ -50,6 +58,11 @@ impl Viewer {
 
     pub(super) fn collision(&self, ranges: &Ranges) -> f64 {
         self.collision_distance.map_or(ranges.collision, |own| own.min(ranges.first))
+    }
+
+    pub(super) fn forests(&self, ranges: &Ranges) -> f64 {
+        let reach = self.view(ranges).min(ranges.forests);
+        if self.sees_forests && reach > ranges.props { reach } else { 0.0 }
     }
 
     /// Props are obstacles too, so they reach as far as colliders at least.

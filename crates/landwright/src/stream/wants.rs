@@ -38,6 +38,7 @@ pub fn find(scene: &Scene, viewers: &[Viewer], is_shown: impl Fn(&Cell) -> bool)
     gather(&mut wants, Kind::Collider, true, &|viewer| viewer.collision(ranges));
     if scene.has_props {
         gather(&mut wants, Kind::Props, true, &|viewer| viewer.props(ranges));
+        gather(&mut wants, Kind::Forest, true, &|viewer| viewer.forests(ranges));
     }
     let mut all: Vec<_> = wants.drain().map(|(_, want)| want).collect();
     for level in 0..=top {
@@ -71,6 +72,7 @@ impl Want {
             Kind::Props if self.distance < 1.0 => (2, 0),
             Kind::Brood(level) => (3, top - level),
             Kind::Props => (4, 0),
+            Kind::Forest => (5, 0),
         };
         u64::from(!self.is_due) << 48
             | class << 40

@@ -33,7 +33,7 @@ pub fn crossings(world: &World, first: I64Vec2, side: i64) -> Vec<Crossing> {
     let whole = Grid { spacing, min: first.into(), size: [side as usize; 2] };
     let stray = world.field.stray_cells(whole.rect(), spacing) as i64;
     let dry = Span { low: world.settings.water_level.unwrap_or(f64::MIN) - stray as f64 * spacing, ..Span::ALL };
-    let least_upright = libm::cos(world.steepest_walkable().to_radians()) as f32;
+    let least_upright = libm::cos(world.settings.agent.steepest().to_radians()) as f32;
     let mut found = Vec::with_capacity(whole.count());
     for piece in square(I64Vec2::ZERO, (side + 2 * stray - 1) / PIECE + 1) {
         let size = (side + 2 * stray - piece * PIECE).min(I64Vec2::splat(PIECE)) + 2;

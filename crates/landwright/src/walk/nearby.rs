@@ -44,7 +44,10 @@ impl NearbyProps {
     pub fn visit(&self, world: &World, area: Rect, mut visit: impl FnMut(&PropSite)) {
         world.scenery.props.iter().for_each(&mut visit);
         for index in self.reaches[0].into_iter().flat_map(|reach| scatter::tiles(world, area.padded(reach))) {
-            slot(&self.scattered, index).get_or_init(|| scatter::sites(world, index)).iter().for_each(&mut visit);
+            slot(&self.scattered, index)
+                .get_or_init(|| scatter::sites(world, index).collect())
+                .iter()
+                .for_each(&mut visit);
         }
         let Some((bricks, reach)) = world.bricks().zip(self.reaches[1]) else { return };
         for pin in bricks.placements(area.padded(reach), |brick| !brick.props.is_empty()) {

@@ -1,0 +1,53 @@
+// The sky and the air.
+
+fn daylight() -> f32 {
+    return 0.45 + 0.55 * ramp(0.0, 0.45, frame.sun.y);
+}
+
+fn clear_sky(ray: vec3f) -> vec3f {
+    let sunward = 0.5 + 0.5 * dot(ray, frame.sun);
+    let low = exp(-5.5 * max(ray.y, 0.0));
+    let dusk = ramp(0.4, 0.0, frame.sun.y) * sunward * sunward;
+    let horizon = mix(vec3f(0.60, 0.74, 0.93), vec3f(1.5, 0.8, 0.42), dusk);
+    let glow = frame.sunlight * (0.07 * pow(sunward, 10.0) * (0.4 + low) + 0.13 * pow(sunward, 160.0));
+    return mix(vec3f(0.085, 0.215, 0.60), horizon, low) * daylight() + glow;
+}
+
+fn cloud(at: vec2f, blur: f32) -> f32 {
+    let heaps = noise(at, 16.0, blur).x + 0.22 * noise(at, 2.0, blur).y;
+    return heaps + 1.5 * (frame.clouds - 0.55);
+}
+
+fn sky(ray: vec3f) -> vec3f {
+    let clear = clear_sky(ray);
+    if ray.y <= 0.0 || frame.clouds == 0.0 {
+        return clear;
+    }
+    // Clouds lie on a shallow dome, and are bright where they thin out towards the sun.
+    let spread = 1.6 / (ray.y + 0.14);
+    let at = ray.xz * spread + vec2f(3.0 + frame.seconds / 256.0, 5.0);
+    let blur = 0.6 * spread * spread / frame.focal;
+    let thickness = cloud(at, blur);
+    let lit = saturate(0.62 + 1.5 * (thickness - cloud(at + 0.2 * frame.sun.xz - 0.12 * ray.xz, blur + 0.04)) - 0.5 * thickness);
+    let colour = vec3f(0.46, 0.52, 0.64) * daylight() + frame.sunlight * 0.42 * lit;
+    return mix(clear, colour, ramp(0.0, 0.3, thickness) * ramp(0.0, 0.16, ray.y));
+}
+
+// The share of each colour that reaches the eye from a point. Ground is lost in haze before it ends.
+fn clearness(local: vec3f) -> vec3f {
+    let distance = length(local);
+    let scale = max(frame.view_distance, 8000.0);
+    let thinning = exp(clamp(-2.0 * local.y / scale, -1.0, 0.25));
+    let depth = frame.haze * thinning * distance / scale * vec3f(0.46, 0.56, 0.76);
+    return exp(-depth) * (1.0 - ramp(0.7, 1.0, distance / frame.view_distance) * min(10.0 * frame.haze, 1.0));
+}
+
+fn hazed(colour: vec3f, local: vec3f) -> vec3f {
+    return mix(clear_sky(normalize(local)), colour, clearness(local));
+}
+
+@fragment
+fn sky_fragment(screen: Screen) -> @location(0) vec4f {
+    let ray = normalize(local_at(screen.at, 1.0));
+    return vec4f(sky(ray) + frame.sunlight * 12.0 * ramp(0.99988, 0.99994, dot(ray, frame.sun)), 1.0);
+}
