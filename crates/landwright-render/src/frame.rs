@@ -9,6 +9,8 @@ use crate::shadows::CASCADES;
 
 /// Every texture and noise repeats after this many metres, so that shaders never need a large coordinate.
 pub const PERIOD: f64 = 2048.0;
+/// The shadows of clouds repeat after this many.
+pub const CLOUD_PERIOD: f64 = 8192.0;
 /// A local height below any water.
 pub const NO_WATER: f32 = -1e8;
 /// All motion repeats after this many seconds.
@@ -60,6 +62,7 @@ pub struct Frame {
     pub macro_layers: u32,
     pub detail_layers: u32,
     near: Vec2,
+    eye_under_clouds: Vec4,
     pub cascades: [SurveyRow; CASCADES],
     pub overheads: [SurveyRow; 2],
     pub turf: SurveyRow,
@@ -107,6 +110,7 @@ impl Frame {
             first_distance: ranges.first as f32,
             walkable_uprightness: settings.agent.steepest().to_radians().cos() as f32,
             near: Vec2::splat(NEAR),
+eye_under_clouds: (sight.eye - self::sun(&sky) * sight.eye.y / f64::from(sun.y)).rem_euclid(DVec3::splat(CLOUD_PERIOD)).as_vec3().extend(0.0),
             ..Self::default()
         }
     }

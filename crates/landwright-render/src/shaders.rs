@@ -39,7 +39,8 @@ impl Variant {
         let shared: [(&str, &dyn std::fmt::Debug); _] = [
             ("SAMPLES", &self.samples),
             ("PERIOD", &frame::PERIOD),
-            ("NO_WATER", &frame::NO_WATER),
+            ("CLOUD_PERIOD", &frame::CLOUD_PERIOD),
+("NO_WATER", &frame::NO_WATER),
             ("CASCADES", &shadows::CASCADES),
             ("MOST_LAYERS", &landwright::MAX_CLIPMAP_LAYERS),
             ("CRAGS", &materials::CRAGS),

@@ -40,15 +40,15 @@ impl Materials {
 
     /// The materials that every world has, with their sRGB colours.
     pub(crate) const STARTERS: [(&str, u32, Pattern); 9] = [
-        ("grass", 0x7A9558, Pattern::Grass),
-        ("meadow", 0x9CA368, Pattern::Meadow),
-        ("forest", 0x547449, Pattern::Litter),
-        ("heath", 0x918B68, Pattern::Heath),
-        ("dirt", 0x8A6F4D, Pattern::Dirt),
-        ("sand", 0xD8C898, Pattern::Sand),
-        ("gravel", 0xA39C8E, Pattern::Gravel),
-        ("rock", 0x85817B, Pattern::Rock),
-        ("snow", 0xF2F4F6, Pattern::Snow),
+        ("grass", 0x607C3E, Pattern::Grass),
+        ("meadow", 0x80884A, Pattern::Meadow),
+        ("forest", 0x4A5832, Pattern::Litter),
+        ("heath", 0x7A7452, Pattern::Heath),
+        ("dirt", 0x7C6850, Pattern::Dirt),
+        ("sand", 0xC8B48C, Pattern::Sand),
+        ("gravel", 0x8C867A, Pattern::Gravel),
+        ("rock", 0x78736C, Pattern::Rock),
+        ("snow", 0xECF0F4, Pattern::Snow),
     ];
 
     /// The most that a world can have.

@@ -175,7 +175,7 @@ impl Settings {
                 variation: 1.0,
             },
             clipmaps: Clipmaps { enabled: false, macro_colour: clipmap(0.5), detail: clipmap(0.004) },
-            sky: Sky { sun_bearing: 235.0, sun_elevation: 30.0, clouds: 0.4, haze: 1.0, exposure: 0.0 },
+            sky: Sky { sun_bearing: 250.0, sun_elevation: 27.0, clouds: 0.4, haze: 1.0, exposure: 0.0 },
             budget_megabytes: 2000.0,
             stated: 0,
         }

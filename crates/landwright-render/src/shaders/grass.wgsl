@@ -9,7 +9,7 @@ fn turf_fragment(ground: Ground) -> Pair {
     let heights = vec4f(materials[ids.x].grass, materials[ids.y].grass, materials[ids.z].grass, materials[ids.w].grass);
     let share = dot(ground.weights, sign(heights));
     let normal = normalize(ground.normal);
-    let mottle = mix(vec3f(1.0), mottling(frame.wrapped_eye + ground.local, 0.0).colour, frame.variation);
+    let mottle = mix(vec3f(1.0), mottling(ground.colour.rgb, frame.wrapped_eye + ground.local, 0.0).colour, frame.variation);
     let density = ramp(0.35, 0.95, share) * ramp(0.62, 0.8, normal.y) * ramp(0.2, 0.6, ground.local.y - frame.water_height);
     let shape = vec4f(ground.local.y - frame.turf.height, normal.xz, dot(ground.weights, heights));
     return Pair(vec4f(ground.colour.rgb * mottle, density), shape);
@@ -54,7 +54,7 @@ fn grass_vertex(@builtin(vertex_index) index: u32, @location(0) corner: vec2f, @
     let local = root + height * rise * (UP + lean * rise) + across * side * 0.014 * inverseSqrt(shown);
 
     let dry = mix(vec3f(0.85, 1.0, 0.8), vec3f(1.5, 1.25, 1.1), ramp(0.5, 1.3, traits.z + 0.4 * clumps.y));
-    let depth = mix(0.4, 1.25, rise) * (0.8 + 0.4 * traits.w);
+    let depth = mix(0.45, 1.15, rise) * (0.8 + 0.4 * traits.w);
     // Far away it must pass for the ground that it hides.
     let own = ramp(frame.grass_distance, 0.15 * frame.grass_distance, distance);
     let normal = normalize(ground_normal + 0.6 * own * heading);

@@ -109,7 +109,7 @@ fn ground_look(ground: Ground, spot: Spot) -> Look {
         grain = mix_grains(PLAIN, mix_grains(grain, cached.grain, cached.share), fade);
     }
     if frame.variation > 0.0 {
-        var broad = mottling(spot.at, pixel_size(spot));
+        var broad = mottling(plain.colour.rgb, spot.at, pixel_size(spot));
         if plain.colour.a > 0.01 {
             let rock = crags(spot, distance);
             broad.colour *= mix(vec3f(1.0), rock.colour, plain.colour.a * (0.8 - 0.35 * fade));

@@ -27,7 +27,7 @@ fn sunshine(local: vec3f, normal: vec3f) -> f32 {
             left -= share;
         }
     }
-    return light + left;
+    return (light + left) * cloud_gap(local);
 }
 
 // How much of the sky a point sees, from the mean and the spread of the heights round it at several scales.
@@ -57,9 +57,9 @@ fn openness(local: vec3f, normal: vec3f) -> f32 {
 }
 
 fn skylight(normal: vec3f) -> vec3f {
-    let ground = vec3f(0.15, 0.155, 0.085) * (frame.sunlight * frame.sun.y + 0.5);
+    let ground = vec3f(0.13, 0.135, 0.08) * (frame.sunlight * frame.sun.y + 0.5);
     let sunward = frame.sunlight * 0.03 * (1.0 + dot(normal, frame.sun));
-    return mix(ground, vec3f(0.40, 0.52, 0.74) * daylight(), 0.5 + 0.5 * normal.y) + sunward;
+    return mix(ground, vec3f(0.36, 0.50, 0.74) * daylight(), 0.5 + 0.5 * normal.y) + sunward;
 }
 
 // The light that does not come straight from the sun: the sky's, or where that is shut out, a lamp's at the eye.

@@ -103,12 +103,17 @@ fn detail(paint: Paint, spot: Spot) -> Grain {
 }
 
 // Patches of lusher and drier ground.
-fn mottling(at: vec3f, pixel: f32) -> Grain {
+fn mottling(plain: vec3f, at: vec3f, pixel: f32) -> Grain {
+    // Sand and snow are cleaner than dark ground.
+    let strength = 1.0 - 0.75 * ramp(0.25, 0.5, plain.g);
     let broad = noise(at.xz, 1024.0, pixel);
-    let fine = noise(at.zx + 0.25 * at.y, 128.0, pixel);
-    let dryness = 0.6 * broad.x + 0.5 * fine.x;
-    let colour = (1.0 + dryness * vec3f(0.22, 0.1, 0.06)) * (1.0 + 0.1 * broad.y + 0.16 * fine.y);
-    return Grain(colour, 0.5, 0.1 * vec3f(fine.w, 0.0, fine.z), 0.9);
+    let middling = noise(at.zx + 0.25 * at.y, 256.0, pixel);
+    let fine = noise(at.xz + 0.25 * at.y, 32.0, pixel);
+    let dryness = 0.6 * broad.x + 0.55 * middling.x + 0.25 * fine.y;
+    let tussocks = ramp(0.15, 0.5, 0.55 * fine.x - 0.6 * middling.x + 0.35 * broad.y);
+    let colour = (1.0 + dryness * vec3f(0.3, 0.13, 0.1)) * (1.06 + 0.1 * broad.y + 0.14 * middling.y + 0.16 * fine.x);
+    let tilt = 0.09 * vec3f(middling.w, 0.0, middling.z) + 0.1 * vec3f(fine.z, 0.0, fine.w);
+    return Grain(mix(vec3f(1.0), colour * (1.0 - tussocks * vec3f(0.3, 0.2, 0.26)), strength), 0.5, strength * tilt, 0.9);
 }
 
 // Rock's own texture, many times its size.

@@ -36,7 +36,7 @@ fn farness(instance: Instance, origin: vec3f) -> f32 {
 
 fn tint_of(instance: Instance, origin: vec3f) -> vec3f {
     let stand = noise(frame.wrapped_eye.xz + origin.xz, 1024.0, 16.0).x;
-    let season = (instance.tone - 0.5 + 0.6 * stand) * vec3f(0.55, 0.22, 0.0);
+    let season = (instance.tone - 0.5 + 0.6 * stand) * vec3f(0.5, 0.24, 0.05);
     return (1.0 + season * models[instance.model].is_plant) * (0.88 + 0.24 * fract(17.0 * instance.tone));
 }
 

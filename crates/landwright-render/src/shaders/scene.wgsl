@@ -62,6 +62,8 @@ struct Frame {
     macro_layers: u32,
     detail_layers: u32,
     near: f32,
+    // Where the sun's ray through the eye meets a height of 0, less whole periods.
+    eye_under_clouds: vec3f,
     cascades: array<Survey, CASCADES>,
     overheads: array<Survey, 2>,
     turf: Survey,

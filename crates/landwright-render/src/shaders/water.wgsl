@@ -101,7 +101,9 @@ fn with_water(colour: vec3f, screen: Screen) -> vec3f {
 }
 
 // Narkowicz's fit of the ACES film curve.
-fn tone_mapped(light: vec3f) -> vec3f {
+fn tone_mapped(colour: vec3f) -> vec3f {
+    // The curve deepens colours, so they go in a little greyer.
+    let light = mix(colour, vec3f(dot(colour, vec3f(0.2126, 0.7152, 0.0722))), 0.12);
     return saturate(light * (2.51 * light + 0.03) / (light * (2.43 * light + 0.59) + 0.14));
 }
 
