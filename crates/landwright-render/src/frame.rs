@@ -103,7 +103,7 @@ impl Frame {
             variation: settings.detail.variation as f32,
             height_blend: settings.detail.height_blend.into(),
             clouds: sky.clouds as f32,
-            exposure: 0.55 * sky.exposure.exp2() as f32,
+            exposure: 0.47 * sky.exposure.exp2() as f32,
             water_height: settings.water_level.map_or(NO_WATER, |level| (level - sight.eye.y) as f32),
             eye_height: sight.eye.y as f32,
             finest_cell: settings.height_resolution as f32,

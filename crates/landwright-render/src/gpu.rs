@@ -55,6 +55,11 @@ impl Slice {
 }
 
 impl Gpu {
+    /// On a CPU, anisotropic filtering makes a frame take minutes.
+    pub fn anisotropy(&self) -> u16 {
+        if self.device.adapter_info().device_type == wgpu::DeviceType::Cpu { 1 } else { 8 }
+    }
+
     pub fn buffer(&self, label: &str, size: u64, usage: BufferUsages) -> wgpu::Buffer {
         let usage = usage | BufferUsages::COPY_DST;
         self.device.create_buffer(&wgpu::BufferDescriptor {

@@ -38,7 +38,8 @@ impl Variant {
         let mut text: String = views.map(|(name, number)| format!("const {name} = {number};\n")).collect();
         let shared: [(&str, &dyn std::fmt::Debug); _] = [
             ("SAMPLES", &self.samples),
-            ("PERIOD", &frame::PERIOD),
+            ("ANISOTROPY", &gpu.anisotropy()),
+("PERIOD", &frame::PERIOD),
             ("CLOUD_PERIOD", &frame::CLOUD_PERIOD),
 ("NO_WATER", &frame::NO_WATER),
             ("CASCADES", &shadows::CASCADES),

@@ -19,7 +19,7 @@ const RAYS_IN_VIEW: usize = 11;
 /// Rises over runs: of the camera's axis, and of its picture's lower and upper edge.
 const PITCH: f64 = -0.14;
 const EDGES: [f64; 2] = [-0.65, 0.25];
-const DISTANCE_BANDS: usize = 4;
+const DISTANCE_BANDS: usize = 5;
 /// After the materials, as kinds of ground.
 const WATER: usize = 256;
 
@@ -43,10 +43,11 @@ impl Camera {
         if whole.is_empty() {
             return Self::looking(DVec3::Y * 50.0, DVec3::NEG_Z * 200.0);
         }
-        let summit = Map::new(world, whole).summit().unwrap_or(whole.min.midpoint(whole.max));
-        let area = whole.intersection(Rect::around(summit, 0.6 * reach));
+        let (summit, relief) = Map::new(world, whole).summit().unwrap_or((whole.min.midpoint(whole.max), 0.0));
+        // Farther from the summit than this, the land would look flat.
+        let area = whole.intersection(Rect::around(summit, (5.0 * relief).max(3000.0).min(0.6 * reach)));
         let (map, sun) = (Map::new(world, area), frame::sun(&world.settings().sky).xz().normalize_or_zero());
-        let lift = (area.size().max_element() / 32.0).max(if world.has_props() { 30.0 } else { 2.0 });
+        let lift = (area.size().max_element() / 32.0).max(relief / 3.5).max(if world.has_props() { 30.0 } else { 2.0 });
         let best_from = |index: usize| {
             let at = area.min
                 + area.size() * (DVec2::new((index % PLACES) as f64, (index / PLACES) as f64) + 0.5) / PLACES as f64;
@@ -71,15 +72,17 @@ fn heading(ray: usize) -> DVec2 {
 }
 
 fn interest(columns: &[&Column]) -> f64 {
-    let mut shares = std::collections::BTreeMap::new();
-    for (kind, height) in columns.iter().flat_map(|column| &column.seen) {
-        *shares.entry(kind).or_insert(0.0) += height / (EDGES[1] - EDGES[0]) / columns.len() as f64;
-    }
-    let entropy: f64 = shares.values().map(|share: &f64| -share * share.ln()).sum();
-    let roughness: f64 = columns.array_windows().map(|[a, b]| (a.skyline - b.skyline).abs().min(0.05)).sum();
+    let entropy = |of: usize| {
+        let mut shares = std::collections::BTreeMap::new();
+        for (traits, height) in columns.iter().flat_map(|column| &column.seen) {
+            *shares.entry(traits[of]).or_insert(0.0) += height / (EDGES[1] - EDGES[0]) / columns.len() as f64;
+        }
+        shares.values().map(|share: &f64| -share * share.ln()).sum::<f64>()
+    };
+let roughness: f64 = columns.array_windows().map(|[a, b]| (a.skyline - b.skyline).abs().min(0.05)).sum();
     // Ground that is cut off by the picture's top, or that ends well below the horizon, spoils it.
-    let misfit = |column: &&Column| f64::from(column.skyline >= EDGES[1]) + 4.0 * (-0.05 - column.skyline).max(0.0);
-    entropy + 2.0 * roughness - columns.iter().map(misfit).sum::<f64>() / columns.len() as f64
+    let misfit = |column: &&Column| f64::from(column.skyline >= EDGES[1]) + 6.0 * (-0.03 - column.skyline).max(0.0);
+    0.7 * entropy(0) + 1.5 * entropy(1) + 2.0 * roughness - columns.iter().map(misfit).sum::<f64>() / columns.len() as f64
 }
 
 impl Map {
@@ -103,10 +106,12 @@ impl Map {
         Self { grid, tops }
     }
 
-    fn summit(&self) -> Option<DVec2> {
+    /// The highest place, and its height over the lowest.
+fn summit(&self) -> Option<(DVec2, f64)> {
         let heights = self.tops.iter().enumerate().filter_map(|(index, top)| Some((index, top.as_ref()?.0)));
-        let (index, _) = heights.max_by(|a, b| a.1.total_cmp(&b.1))?;
-        Some(DVec2::new(self.grid.x(index % self.grid.size[0]), self.grid.z(index / self.grid.size[0])))
+        let (index, height) = heights.clone().max_by(|a, b| a.1.total_cmp(&b.1))?;
+let relief = heights.fold(0.0, |most, (_, own)| (height - own).max(most));
+        Some((DVec2::new(self.grid.x(index % self.grid.size[0]), self.grid.z(index / self.grid.size[0])), relief))
     }
 
     fn at(&self, point: DVec2) -> Option<(f64, usize)> {

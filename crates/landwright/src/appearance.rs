@@ -47,7 +47,7 @@ impl Materials {
         ("dirt", 0x7C6850, Pattern::Dirt),
         ("sand", 0xC8B48C, Pattern::Sand),
         ("gravel", 0x8C867A, Pattern::Gravel),
-        ("rock", 0x78736C, Pattern::Rock),
+        ("rock", 0x6E6C67, Pattern::Rock),
         ("snow", 0xECF0F4, Pattern::Snow),
     ];
 

@@ -42,7 +42,7 @@ impl Finish {
         };
         let crags = match pattern {
             Pattern::Rock | Pattern::Strata => 1.0,
-            Pattern::Scree => 0.35,
+            Pattern::Scree | Pattern::Gravel => 0.35,
             Pattern::Snow => 0.15,
             _ => 0.0,
         };

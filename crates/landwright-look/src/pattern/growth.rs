@@ -25,7 +25,7 @@ fn sward(canvas: &mut Canvas, dice: &mut Dice, tufts: usize, length: f32, [lush,
             let texel = Texel {
                 colour: if dice.roll() < 0.05 { rgb(dry) * 1.3 } else { colour * dice.between(0.75, 1.25) },
                 height: 0.006 * (vigour + dice.roll()),
-                roughness: 0.8,
+                roughness: 0.95,
             };
             let reach = dice.heading() * length * dice.between(0.5, 1.2);
             canvas.blade(root + 0.004 * dice.heading(), reach, 0.0042, 0.008, texel);

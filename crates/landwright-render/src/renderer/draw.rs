@@ -42,11 +42,9 @@ impl Fixtures {
                 ..Default::default()
             })
         };
-        // On a CPU, anisotropic filtering makes a frame take minutes.
-let anisotropy = if gpu.device.adapter_info().device_type == wgpu::DeviceType::Cpu { 1 } else { 8 };
-let (repeat, clamp) = (AddressMode::Repeat, AddressMode::ClampToEdge);
+        let (repeat, clamp) = (AddressMode::Repeat, AddressMode::ClampToEdge);
         Ok(Self {
-            samplers: [sampler(repeat, anisotropy, None), sampler(clamp, 1, None), sampler(repeat, 1, None)],
+            samplers: [sampler(repeat, gpu.anisotropy(), None), sampler(clamp, 1, None), sampler(repeat, 1, None)],
             comparer: sampler(clamp, 1, Some(wgpu::CompareFunction::GreaterEqual)),
             noises: materials::noises(gpu)?,
         })

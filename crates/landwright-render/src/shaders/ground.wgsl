@@ -112,8 +112,8 @@ fn ground_look(ground: Ground, spot: Spot) -> Look {
         var broad = mottling(plain.colour.rgb, spot.at, pixel_size(spot));
         if plain.colour.a > 0.01 {
             let rock = crags(spot, distance);
-            broad.colour *= mix(vec3f(1.0), rock.colour, plain.colour.a * (0.8 - 0.35 * fade));
-            broad.tilt += rock.tilt * plain.colour.a * (0.9 - 0.3 * fade);
+            broad.colour *= mix(vec3f(1.0), rock.colour, plain.colour.a);
+            broad.tilt += rock.tilt * plain.colour.a;
         }
         grain.colour *= max(mix(vec3f(1.0), broad.colour, frame.variation), vec3f(0.0));
         grain.tilt += broad.tilt * frame.variation;

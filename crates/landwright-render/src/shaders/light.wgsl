@@ -59,16 +59,16 @@ fn openness(local: vec3f, normal: vec3f) -> f32 {
 fn skylight(normal: vec3f) -> vec3f {
     let ground = vec3f(0.13, 0.135, 0.08) * (frame.sunlight * frame.sun.y + 0.5);
     let sunward = frame.sunlight * 0.03 * (1.0 + dot(normal, frame.sun));
-    return mix(ground, vec3f(0.36, 0.50, 0.74) * daylight(), 0.5 + 0.5 * normal.y) + sunward;
+    return mix(ground, vec3f(0.44, 0.6, 0.88) * daylight(), 0.5 + 0.5 * normal.y) + sunward;
 }
 
 // The light that does not come straight from the sun: the sky's, or where that is shut out, a lamp's at the eye.
 fn ambient(local: vec3f, normal: vec3f, open: f32) -> vec3f {
     let squared = dot(local, local);
-    let facing = 0.15 + saturate(dot(normal, normalize(0.8 * UP - local)));
-    let lamp = frame.lamp * ramp(0.12, 0.0, open) * facing / (1.0 + squared / 90.0);
-    let bounced = vec3f(0.05, 0.05, 0.045) + vec3f(0.3, 0.3, 0.2) * sqrt(open) * (1.0 - open);
-    return skylight(normal) * open + bounced * daylight() + vec3f(1.0, 0.78, 0.52) * lamp;
+    let facing = 0.15 + saturate(dot(normal, normalize(1.2 * UP - local)));
+    let lamp = frame.lamp * ramp(0.12, 0.0, open) * facing * 2.6 / (1.0 + squared / 70.0);
+    let bounced = vec3f(0.09, 0.1, 0.11) + vec3f(0.5, 0.5, 0.3) * sqrt(open) * (1.0 - open);
+    return skylight(normal) * open + bounced * daylight() + vec3f(1.0, 0.92, 0.8) * lamp;
 }
 
 // The sun's gleam on a surface that is not metal, by the GGX distribution.

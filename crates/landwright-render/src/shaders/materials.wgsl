@@ -31,11 +31,18 @@ fn pixel_size(spot: Spot) -> f32 {
     return sqrt(length(spot.across) * length(spot.down));
 }
 
+// Without anisotropic filtering, ground that is seen aslant would be a blur, so finer mipmaps are read.
+fn sharpening(across: vec3f, down: vec3f) -> f32 {
+    let lengths = vec2f(length(across), length(down));
+    return select(max(sqrt(min(lengths.x, lengths.y) / max(lengths.x, lengths.y)), 0.3), 1.0, ANISOTROPY > 1);
+}
+
 // A noise parts the ground into bands, and each shows the texture shifted its own way, so that nothing repeats.
 fn planar(material: Material, spot: Spot, right: vec3f, up: vec3f) -> Grain {
     let uv_from_place = transpose(mat2x3f(right, -up));
     let place = uv_from_place * spot.at;
     let repeats = material.repeats_per_metre;
+    let step = repeats * sharpening(spot.across, spot.down);
     var band = 0.0;
     if material.is_shuffled != 0u {
         band = 8.0 + 3.0 * noise(place, min(exp2(round(log2(24.0 / repeats))), PERIOD), 0.0).y;
@@ -47,8 +54,8 @@ fn planar(material: Material, spot: Spot, right: vec3f, up: vec3f) -> Grain {
         let own = mix(1.0 - share, share, next);
         if own > 0.0 {
             let uv = place * repeats + fract((floor(band) + next) * vec2f(0.7548777, 0.5698403));
-            let across = uv_from_place * spot.across * repeats;
-            let down = uv_from_place * spot.down * repeats;
+            let across = uv_from_place * spot.across * step;
+            let down = uv_from_place * spot.down * step;
             let colour = textureSampleGrad(ground_colours, repeating, uv, material.layer, across, down);
             let normal = textureSampleGrad(ground_normals, repeating, uv, material.layer, across, down);
             let slope = (2.0 * normal.xy - 256.0 / 255.0) / max(2.0 * normal.z - 1.0, 0.3);
@@ -106,26 +113,33 @@ fn detail(paint: Paint, spot: Spot) -> Grain {
 fn mottling(plain: vec3f, at: vec3f, pixel: f32) -> Grain {
     // Sand and snow are cleaner than dark ground.
     let strength = 1.0 - 0.75 * ramp(0.25, 0.5, plain.g);
-    let broad = noise(at.xz, 1024.0, pixel);
-    let middling = noise(at.zx + 0.25 * at.y, 256.0, pixel);
-    let fine = noise(at.xz + 0.25 * at.y, 32.0, pixel);
+    let broad = noise(at.xz, PERIOD, pixel);
+    // Each is bent by the one before, so that it repeats only as rarely as that.
+    let middling = noise(at.zx + 0.25 * at.y + 45.0 * broad.y, 256.0, pixel);
+    let fine = noise(at.xz + 0.25 * at.y + 5.0 * middling.y, 32.0, pixel);
     let dryness = 0.6 * broad.x + 0.55 * middling.x + 0.25 * fine.y;
     let tussocks = ramp(0.15, 0.5, 0.55 * fine.x - 0.6 * middling.x + 0.35 * broad.y);
     let colour = (1.0 + dryness * vec3f(0.3, 0.13, 0.1)) * (1.06 + 0.1 * broad.y + 0.14 * middling.y + 0.16 * fine.x);
     let tilt = 0.09 * vec3f(middling.w, 0.0, middling.z) + 0.1 * vec3f(fine.z, 0.0, fine.w);
-    return Grain(mix(vec3f(1.0), colour * (1.0 - tussocks * vec3f(0.3, 0.2, 0.26)), strength), 0.5, strength * tilt, 0.9);
+    return Grain(mix(vec3f(1.0), colour * (1.0 - tussocks * vec3f(0.28, 0.21, 0.28)), strength), 0.5, strength * tilt, 0.9);
 }
 
-// Rock's own texture, many times its size.
+// Rock's own texture at other sizes: large enough to show from afar, and near by small enough to stay crisp.
 fn crags(spot: Spot, distance: f32) -> Grain {
-    var material = materials[CRAGS];
-    var grain = triplanar(material, spot);
-    let farness = ramp(200.0, 700.0, distance);
-    if farness > 0.0 {
-        material.repeats_per_metre /= 4.0;
-        let wider = triplanar(material, spot);
-        grain.colour *= mix(vec3f(1.0), wider.colour, 0.7 * farness);
-        grain.tilt += 0.8 * farness * wider.tilt;
+    // Two sizes at a time, each of which changes only where it has no share.
+    let is_far = vec2f(distance) > vec2f(1600.0, 100.0);
+    let multiples = select(vec2f(1.0, 32.0), vec2f(0.0625, 0.25), is_far);
+    let near = vec2f((0.12 + 0.75 * ramp(-10.0, 150.0, distance)) * ramp(1600.0, 400.0, distance), 0.55 * ramp(30.0, 4.0, distance));
+    let shares = select(near, 0.7 * vec2f(ramp(1600.0, 3000.0, distance), ramp(200.0, 700.0, distance)), is_far);
+    var grain = PLAIN;
+    for (var index = 0; index < 2; index++) {
+        if shares[index] > 0.0 {
+            var material = materials[CRAGS];
+            material.repeats_per_metre *= multiples[index];
+            let own = triplanar(material, spot);
+            grain.colour *= mix(vec3f(1.0), own.colour, shares[index]);
+            grain.tilt += shares[index] * own.tilt;
+        }
     }
     return grain;
 }

@@ -8,9 +8,9 @@ fn clear_sky(ray: vec3f) -> vec3f {
     let sunward = 0.5 + 0.5 * dot(ray, frame.sun);
     let low = exp(-5.5 * max(ray.y, 0.0));
     let dusk = ramp(0.4, 0.0, frame.sun.y) * sunward * sunward;
-    let horizon = mix(vec3f(0.62, 0.82, 1.05), vec3f(1.5, 0.8, 0.42), dusk);
+    let horizon = mix(vec3f(0.66, 0.97, 1.42), vec3f(1.5, 0.8, 0.42), dusk);
     let glow = frame.sunlight * (0.07 * pow(sunward, 10.0) * (0.4 + low) + 0.13 * pow(sunward, 160.0));
-    return mix(vec3f(0.07, 0.23, 0.66), horizon, low) * daylight() + glow;
+    return mix(vec3f(0.085, 0.27, 0.76), horizon, low) * daylight() + glow;
 }
 
 fn cloud(at: vec2f, blur: f32) -> f32 {
@@ -29,14 +29,14 @@ fn sky(ray: vec3f) -> vec3f {
     let blur = 0.6 * spread * spread / frame.focal;
     let thickness = cloud(at, blur);
     let lit = saturate(0.62 + 1.5 * (thickness - cloud(at + 0.2 * frame.sun.xz - 0.12 * ray.xz, blur + 0.04)) - 0.5 * thickness);
-    let colour = vec3f(0.46, 0.52, 0.64) * daylight() + frame.sunlight * 0.55 * lit;
+    let colour = vec3f(0.55, 0.66, 0.88) * daylight() + frame.sunlight * 0.72 * lit;
     return mix(clear, colour, ramp(0.0, 0.3, thickness) * ramp(0.0, 0.16, ray.y));
 }
 
 // The share of the sun that comes through the clouds.
 fn cloud_gap(local: vec3f) -> f32 {
     let at = frame.eye_under_clouds.xz + local.xz - frame.sun.xz * local.y / frame.sun.y + vec2f(4.0 * frame.seconds, 0.0);
-    return 1.0 - 0.7 * ramp(0.0, 0.22, noise(at, CLOUD_PERIOD, 0.0).y + 1.9 * (frame.clouds - 0.54));
+    return 1.0 - 0.7 * ramp(12000.0, 3000.0, length(local)) * ramp(-0.08, 0.4, noise(at, CLOUD_PERIOD, 0.0).y + 1.9 * (frame.clouds - 0.54));
 }
 
 // The share of each colour that reaches the eye from a point. Ground is lost in haze before it ends.

@@ -100,11 +100,11 @@ fn with_water(colour: vec3f, screen: Screen) -> vec3f {
     return mix(colour, water(colour, ray * crossing, min((farthest - crossing) * length(ray), 1e6)), wet);
 }
 
-// Narkowicz's fit of the ACES film curve.
+// Narkowicz's fit of the ACES film curve, with a lighter toe so that woods and caves can be read.
 fn tone_mapped(colour: vec3f) -> vec3f {
     // The curve deepens colours, so they go in a little greyer.
     let light = mix(colour, vec3f(dot(colour, vec3f(0.2126, 0.7152, 0.0722))), 0.12);
-    return saturate(light * (2.51 * light + 0.03) / (light * (2.43 * light + 0.59) + 0.14));
+    return saturate(light * (2.4 * light + 0.11) / (light * (2.43 * light + 0.59) + 0.14));
 }
 
 @fragment

@@ -43,22 +43,22 @@ impl Survey {
         let mut text = String::from("\n# A first coat of paint. Change or delete these layers freely.");
         let mut band = |material: &str, limit: &str, altitude: f64, feather: f64| {
             let (feather, wobble, wavelength) =
-                (feather * relief, 0.04 * relief, (self.longer_side / 40.0).clamp(1.0, 1e6));
+                (feather * relief, 0.07 * relief, (self.longer_side / 60.0).clamp(1.0, 1e6));
             text += &format!(
                 "\n[[layer]]\nkind = \"paint\"\nmaterial = \"{material}\"\n{limit} = {altitude:.1}\n\
                  altitude_feather = {feather:.1}\nwobble = {wobble:.1}\nwobble_wavelength = {wavelength:.0}\n"
             );
         };
         if relief >= 1.0 {
-            band("meadow", "max_altitude", self.quantile(0.15), 0.15);
-            band("forest", "min_altitude", self.quantile(0.65), 0.25);
+            band("meadow", "max_altitude", self.quantile(0.15), 0.08);
+            band("forest", "min_altitude", self.quantile(0.45), 0.06);
             if !self.is_measured || relief >= MOUNTAIN_RELIEF {
-                band("heath", "min_altitude", low + 0.62 * relief, 0.14);
-                band("gravel", "min_altitude", low + 0.76 * relief, 0.1);
-                band("snow", "min_altitude", low + 0.88 * relief, 0.06);
+                band("heath", "min_altitude", low + 0.62 * relief, 0.04);
+                band("gravel", "min_altitude", low + 0.76 * relief, 0.05);
+                band("snow", "min_altitude", low + 0.86 * relief, 0.01);
             }
         }
-        text + "\n[[layer]]\nkind = \"paint\"\nmaterial = \"rock\"\nmin_slope = 42\nslope_feather = 14\n"
+        text + "\n[[layer]]\nkind = \"paint\"\nmaterial = \"rock\"\nmin_slope = 36\nslope_feather = 10\n"
     }
 
     fn quantile(&self, share: f64) -> f64 {
