@@ -110,7 +110,10 @@ impl Frame {
             first_distance: ranges.first as f32,
             walkable_uprightness: settings.agent.steepest().to_radians().cos() as f32,
             near: Vec2::splat(NEAR),
-eye_under_clouds: (sight.eye - self::sun(&sky) * sight.eye.y / f64::from(sun.y)).rem_euclid(DVec3::splat(CLOUD_PERIOD)).as_vec3().extend(0.0),
+            eye_under_clouds: (sight.eye - self::sun(&sky) * sight.eye.y / f64::from(sun.y))
+                .rem_euclid(DVec3::splat(CLOUD_PERIOD))
+                .as_vec3()
+                .extend(0.0),
             ..Self::default()
         }
     }

@@ -7,7 +7,7 @@ use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
 use landwright::field::math::derive_seed;
 use landwright::mesh::LodMesh;
 use landwright::stream::{Ground, PieceId};
-use landwright::{Materials, Ranges};
+use landwright::{Materials, Ranges, Surface};
 
 use crate::camera::{Bounds, Sight};
 use crate::gpu::{Bound, Gpu, Lease, Pass, Pool, Recipe, Slots};
@@ -22,15 +22,18 @@ struct Vertex {
     normals: [[i8; 2]; 2],
     materials: [u8; 4],
     weights: [u8; 4],
+    goal_weights: [u8; 4],
     colour: [u8; 4],
     goal_colour: [u8; 4],
 }
+
+pub const VERTEX_WORDS: usize = size_of::<Vertex>() / 4;
 
 const VERTICES: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
     array_stride: size_of::<Vertex>() as u64,
     step_mode: wgpu::VertexStepMode::Vertex,
     attributes: &wgpu::vertex_attr_array![
-        0 => Float32x3, 1 => Uint32, 2 => Float32x3, 3 => Uint32, 4 => Uint32, 5 => Uint32, 6 => Uint32, 7 => Uint32
+        0 => Float32x3, 1 => Uint32, 2 => Float32x3, 3 => Uint32, 4 => Uint32, 5 => Uint32, 6 => Uint32, 7 => Uint32, 8 => Uint32
     ],
 };
 
@@ -91,6 +94,19 @@ fn folded(normal: [f32; 3]) -> [i8; 2] {
     (flat * 127.0 + 128.5).to_array().map(|steps| (steps as i32 - 128) as i8)
 }
 
+/// A surface's weights for the materials that `own` lists. What those cannot give stays as in `own`.
+fn weights_of(surface: &Surface, own: &Surface) -> [u8; 4] {
+    if surface.materials == own.materials {
+        return surface.weights;
+    }
+    let mut weights = [0; 4];
+    for (material, weight) in surface.shares() {
+        own.materials.iter().position(|id| *id == material).into_iter().for_each(|slot| weights[slot] += weight);
+    }
+    let missing = u16::from(u8::MAX - weights.iter().sum::<u8>());
+    std::array::from_fn(|slot| weights[slot] + (missing * u16::from(own.weights[slot]) / 255) as u8)
+}
+
 impl Chunks {
     /// Returns how many bytes it uploaded.
     pub fn add(&mut self, gpu: &Gpu, id: PieceId, ground: &Ground, materials: &Materials) -> usize {
@@ -110,18 +126,20 @@ impl Chunks {
             words.clear();
             for (index, coarser) in ground.coarser_surfaces().enumerate() {
                 let (surface, is_coarser) = (mesh.surfaces[index], mesh.is_coarser[index]);
-                words.extend(bytemuck::cast::<_, [u32; 12]>(Vertex {
+                let goal_weights = weights_of(&coarser, &surface);
+                words.extend(bytemuck::cast::<_, [u32; VERTEX_WORDS]>(Vertex {
                     position: mesh.positions[index].into(),
                     owner: 2 * slot + u32::from(is_coarser),
                     goal: mesh.targets[index].into(),
                     normals: [folded(mesh.normals[index]), folded(mesh.target_normals[index])],
                     materials: surface.materials,
-                    weights: surface.weights,
+                    weights: if is_coarser { goal_weights } else { surface.weights },
+                    goal_weights,
                     colour: colour_of(if is_coarser { coarser } else { surface }),
                     goal_colour: colour_of(coarser),
                 }));
             }
-            let first = 12 * lease.records.start + words.len() as u32;
+            let first = VERTEX_WORDS as u32 * lease.records.start + words.len() as u32;
             words.extend(mesh.triangles.as_flattened().iter().map(|index| index + lease.records.start));
             pool.write(gpu, &lease, bytemuck::cast_slice(words));
             let points =

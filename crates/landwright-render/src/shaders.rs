@@ -1,7 +1,7 @@
 //! The shaders' text, with the constants that they share with the Rust code.
 
 use crate::gpu::{Gpu, Pipelines};
-use crate::{DebugView, Options, clipmaps, frame, grass, materials, props, shadows};
+use crate::{DebugView, Options, clipmaps, frame, grass, ground, materials, props, shadows};
 
 const FILES: [&str; 11] = [
     include_str!("shaders/scene.wgsl"),
@@ -39,11 +39,12 @@ impl Variant {
         let shared: [(&str, &dyn std::fmt::Debug); _] = [
             ("SAMPLES", &self.samples),
             ("ANISOTROPY", &gpu.anisotropy()),
-("PERIOD", &frame::PERIOD),
+            ("PERIOD", &frame::PERIOD),
             ("CLOUD_PERIOD", &frame::CLOUD_PERIOD),
-("NO_WATER", &frame::NO_WATER),
+            ("NO_WATER", &frame::NO_WATER),
             ("CASCADES", &shadows::CASCADES),
             ("MOST_LAYERS", &landwright::MAX_CLIPMAP_LAYERS),
+            ("VERTEX_WORDS", &ground::VERTEX_WORDS),
             ("CRAGS", &materials::CRAGS),
             ("NOISE_SIDE", &materials::NOISE_SIDE),
             ("TURF_SIDE", &grass::TURF_SIDE),

@@ -79,10 +79,11 @@ fn interest(columns: &[&Column]) -> f64 {
         }
         shares.values().map(|share: &f64| -share * share.ln()).sum::<f64>()
     };
-let roughness: f64 = columns.array_windows().map(|[a, b]| (a.skyline - b.skyline).abs().min(0.05)).sum();
+    let roughness: f64 = columns.array_windows().map(|[a, b]| (a.skyline - b.skyline).abs().min(0.05)).sum();
     // Ground that is cut off by the picture's top, or that ends well below the horizon, spoils it.
     let misfit = |column: &&Column| f64::from(column.skyline >= EDGES[1]) + 6.0 * (-0.03 - column.skyline).max(0.0);
-    0.7 * entropy(0) + 1.5 * entropy(1) + 2.0 * roughness - columns.iter().map(misfit).sum::<f64>() / columns.len() as f64
+    0.7 * entropy(0) + 1.5 * entropy(1) + 2.0 * roughness
+        - columns.iter().map(misfit).sum::<f64>() / columns.len() as f64
 }
 
 impl Map {
@@ -107,10 +108,10 @@ impl Map {
     }
 
     /// The highest place, and its height over the lowest.
-fn summit(&self) -> Option<(DVec2, f64)> {
+    fn summit(&self) -> Option<(DVec2, f64)> {
         let heights = self.tops.iter().enumerate().filter_map(|(index, top)| Some((index, top.as_ref()?.0)));
         let (index, height) = heights.clone().max_by(|a, b| a.1.total_cmp(&b.1))?;
-let relief = heights.fold(0.0, |most, (_, own)| (height - own).max(most));
+        let relief = heights.fold(0.0, |most, (_, own)| (height - own).max(most));
         Some((DVec2::new(self.grid.x(index % self.grid.size[0]), self.grid.z(index / self.grid.size[0])), relief))
     }
 

@@ -101,7 +101,7 @@ impl Import {
         let survey = look::Survey::new(&file, &scaling);
         let mut text = String::from("format = 1\nseed = 1\n\n[resolution]\nheight = 1.0\nsurface = 1.0\n");
         let view = (scaling.longer_side(&file) / 2000.0).round().clamp(8.0, 64.0) * 1000.0;
-text += &format!("\n[lod]\nfirst_distance = 160\nview_distance = {view}\n");
+        text += &format!("\n[lod]\nfirst_distance = 160\nview_distance = {view}\n");
         if let Some(level) = survey.sea_level() {
             draft.notes.push(format!(
                 "{}: much of it is at exactly 0 m, which was taken to be sea (`water.level`)",

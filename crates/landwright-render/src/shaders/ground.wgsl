@@ -8,8 +8,9 @@ struct GroundVertex {
     @location(3) normals: u32,
     @location(4) materials: u32,
     @location(5) weights: u32,
-    @location(6) colour: u32,
-    @location(7) goal_colour: u32,
+    @location(6) goal_weights: u32,
+    @location(7) colour: u32,
+    @location(8) goal_colour: u32,
 }
 
 struct Ground {
@@ -24,7 +25,7 @@ struct Ground {
     @location(5) note: vec2f,
 }
 
-@group(3) @binding(0) var<storage> page_vertices: array<GroundVertex>;
+@group(3) @binding(0) var<storage> page_vertices: array<array<u32, VERTEX_WORDS>>;
 @group(3) @binding(1) var<storage> page_indices: array<u32>;
 
 fn unfold(folded: vec2f) -> vec3f {
@@ -45,7 +46,7 @@ fn morphed(vertex: GroundVertex) -> Ground {
     return Ground(
         project(local),
         mix(unfold(normals.xy), unfold(normals.zw), weight),
-        unpack4x8unorm(vertex.weights),
+        mix(unpack4x8unorm(vertex.weights), unpack4x8unorm(vertex.goal_weights), weight),
         mix(unpack_colour(vertex.colour), unpack_colour(vertex.goal_colour), weight),
         local,
         vertex.materials,
@@ -65,7 +66,10 @@ fn ground_depth_vertex(vertex: GroundVertex) -> @builtin(position) vec4f {
 
 @vertex
 fn wireframe_vertex(@builtin(vertex_index) index: u32) -> Ground {
-    var ground = morphed(page_vertices[page_indices[index]]);
+    let words = page_vertices[page_indices[index]];
+    let position = bitcast<vec3f>(vec3u(words[0], words[1], words[2]));
+    let goal = bitcast<vec3f>(vec3u(words[4], words[5], words[6]));
+    var ground = morphed(GroundVertex(position, words[3], goal, words[7], words[8], words[9], words[10], words[11], words[12]));
     ground.note = vec2f(vec2u(index % 3u) == vec2u(0u, 1u));
     return ground;
 }
