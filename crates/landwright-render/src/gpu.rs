@@ -55,9 +55,9 @@ impl Slice {
 }
 
 impl Gpu {
-    /// On a CPU, anisotropic filtering makes a frame take minutes.
-    pub fn anisotropy(&self) -> u16 {
-        if self.device.adapter_info().device_type == wgpu::DeviceType::Cpu { 1 } else { 8 }
+    /// Whether it draws on the CPU.
+    pub fn is_software(&self) -> bool {
+        self.device.adapter_info().device_type == wgpu::DeviceType::Cpu
     }
 
     pub fn buffer(&self, label: &str, size: u64, usage: BufferUsages) -> wgpu::Buffer {

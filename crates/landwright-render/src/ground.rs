@@ -218,7 +218,7 @@ impl Chunks {
                 pass.bind(3, &pass.gpu.group(&[Bound::Storage(&page); 2]));
             }
             let buffers = &[Some(VERTICES)][..usize::from(is_indexed)];
-            let culls_back_faces = style != Style::Depth;
+            let culls_back_faces = matches!(style, Style::Shaded | Style::Wireframe);
             pass.follow(Recipe {
                 vertex,
                 fragment,

@@ -38,7 +38,7 @@ impl Variant {
         let mut text: String = views.map(|(name, number)| format!("const {name} = {number};\n")).collect();
         let shared: [(&str, &dyn std::fmt::Debug); _] = [
             ("SAMPLES", &self.samples),
-            ("ANISOTROPY", &gpu.anisotropy()),
+            ("IS_SOFTWARE", &gpu.is_software()),
             ("PERIOD", &frame::PERIOD),
             ("CLOUD_PERIOD", &frame::CLOUD_PERIOD),
             ("NO_WATER", &frame::NO_WATER),

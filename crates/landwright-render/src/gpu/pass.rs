@@ -17,6 +17,7 @@ pub struct Recipe<'a> {
     pub vertex: &'static str,
     pub fragment: Option<&'static str>,
     pub buffers: &'a [Option<wgpu::VertexBufferLayout<'a>>],
+    /// In software, the fragment shader must do it.
     pub culls_back_faces: bool,
     /// Whether its alpha is the share of the pixel that it covers.
     pub is_cut_out: bool,
@@ -220,7 +221,9 @@ impl Pass<'_> {
         let groups: Vec<_> = self.layouts[..3 + usize::from(recipe.has_own_group)].iter().map(Option::as_ref).collect();
         let layout = wgpu::PipelineLayoutDescriptor { bind_group_layouts: &groups, ..Default::default() };
         let targets: Vec<_> = self.formats.iter().map(|format| Some((*format).into())).collect();
-        self.gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        // Mesa's software driver culls before it rounds corners to pixels, which now and then leaves a hole where a sliver was.
+let cull_mode = (recipe.culls_back_faces && !self.gpu.is_software()).then_some(wgpu::Face::Back);
+self.gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: recipe.fragment.or(Some(recipe.vertex)),
             layout: Some(&self.gpu.device.create_pipeline_layout(&layout)),
             vertex: wgpu::VertexState {
@@ -236,7 +239,7 @@ impl Pass<'_> {
                 targets: &targets,
             }),
             primitive: wgpu::PrimitiveState {
-                cull_mode: recipe.culls_back_faces.then_some(wgpu::Face::Back),
+                cull_mode,
                 ..Default::default()
             },
             depth_stencil: self.has_depth.then(|| wgpu::DepthStencilState {

@@ -127,10 +127,13 @@ fn ground_look(ground: Ground, spot: Spot) -> Look {
 }
 
 @fragment
-fn ground_fragment(ground: Ground) -> @location(0) vec4f {
+fn ground_fragment(ground: Ground, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
     let local = ground.local;
     let spot = Spot(frame.wrapped_eye + local, dpdx(local), dpdy(local), normalize(ground.normal + 1e-6 * UP));
     let note_per_pixel = vec3f(fwidth(ground.note), fwidth(ground.note.x + ground.note.y));
+    if IS_SOFTWARE && !is_front {
+        discard;
+    }
     let look = ground_look(ground, spot);
     if DEBUG_VIEW != SHADED {
         return vec4f(debug_colour(ground, spot, look, note_per_pixel), 1.0);

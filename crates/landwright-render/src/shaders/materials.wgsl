@@ -34,7 +34,7 @@ fn pixel_size(spot: Spot) -> f32 {
 // Without anisotropic filtering, ground that is seen aslant would be a blur, so finer mipmaps are read.
 fn sharpening(across: vec3f, down: vec3f) -> f32 {
     let lengths = vec2f(length(across), length(down));
-    return select(max(sqrt(min(lengths.x, lengths.y) / max(lengths.x, lengths.y)), 0.3), 1.0, ANISOTROPY > 1);
+    return select(max(sqrt(min(lengths.x, lengths.y) / max(lengths.x, lengths.y)), 0.3), 1.0, !IS_SOFTWARE);
 }
 
 // A noise parts the ground into bands, and each shows the texture shifted its own way, so that nothing repeats.
