@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Sourced by the other scripts: installs a C compiler and Rust where they are missing.
+# Sourced by the other scripts: installs a C and C++ compiler and Rust where they are missing.
 
 install_packages() {
   if ! command -v apt-get >/dev/null; then
@@ -12,8 +12,14 @@ install_packages() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
 }
 
+# macOS and Windows come with a graphics adapter.
+install_adapter() {
+  [ "$(uname)" != Linux ] || compgen -G '/usr/share/vulkan/icd.d/*.json' >/dev/null ||
+    install_packages mesa-vulkan-drivers libvulkan1
+}
+
 PATH="$PATH:${CARGO_HOME:-$HOME/.cargo}/bin"
-command -v cc >/dev/null || install_packages build-essential
+command -v c++ >/dev/null || install_packages build-essential
 if ! command -v cargo >/dev/null; then
   command -v curl >/dev/null || install_packages curl ca-certificates
   curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh -s -- -y --no-modify-path

@@ -29,10 +29,16 @@ pub struct Check {
 pub fn run(arguments: Check, overrides: &[Override], out: &mut impl Write) -> Result<(), Failure> {
     let (world, area) = arguments.area.open(overrides)?;
     world.verify_sculpting()?;
+    let unreadable = world.verify_textures()?;
     let (model, settings) = (CostModel::new(&world), world.settings());
     let streaming =
         model.check(settings).map_err(|refusal| Error::refused(&arguments.area.world.world, refusal.to_string()))?;
-    world.remarks().into_iter().chain(cost::resolved(settings)).for_each(|remark| say(format_args!("note: {remark}")));
+    world
+        .remarks()
+        .into_iter()
+        .chain(unreadable)
+        .chain(cost::resolved(settings))
+        .for_each(|remark| say(format_args!("note: {remark}")));
     let mut findings = world.check(area);
     if arguments.walk {
         findings.extend(Walker::new(&world).check(area)?);

@@ -78,8 +78,13 @@ pub fn resolved(settings: &Settings) -> impl Iterator<Item = String> {
         (Setting::PropDistance, ranges.props),
         (Setting::DetailDistance, ranges.detail_fade.end),
     ];
-    in_force.into_iter().filter(|(setting, used)| (used / settings.get(*setting) - 1.0).abs() > 1e-9).map(
-        |(setting, used)| {
+    // Their defaults are meant to be cut.
+    let if_stated = [(Setting::ForestDistance, ranges.forests), (Setting::GrassDistance, ranges.grass)];
+    in_force
+        .into_iter()
+        .chain(if_stated.into_iter().filter(|(setting, _)| settings.is_stated(*setting)))
+        .filter(|(setting, used)| (used / settings.get(*setting) - 1.0).abs() > 1e-9)
+        .map(|(setting, used)| {
             let own = settings.get(setting);
             let why = if used > own {
                 "the least that this resolution needs"
@@ -87,6 +92,5 @@ pub fn resolved(settings: &Settings) -> impl Iterator<Item = String> {
                 "to stay inside the distance around it"
             };
             format!("{setting} is {}, and {} is used, {why}", length(own), length(used))
-        },
-    )
+        })
 }

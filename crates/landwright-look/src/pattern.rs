@@ -28,6 +28,11 @@ macro_rules! patterns {
             /// All of them, with the names that files use.
             pub const ALL: &[(&str, Self)] = &[$(($key, Self::$name)),*];
 
+            /// What files call it.
+            pub fn name(self) -> &'static str {
+                Self::ALL[self as usize].0
+            }
+
             /// The metres that it is meant to span.
             pub fn size(self) -> f32 {
                 match self { $(Self::$name => $metres,)* }

@@ -38,3 +38,8 @@ pub use headless::Headless;
 pub use options::{DebugView, Options, Stats};
 pub use renderer::Renderer;
 pub use wgpu;
+
+/// Compiles the manual's example.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/rendering.md")]
+struct Manual;

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use landwright_look::{Pattern, Pictures, Texture};
+use rayon::prelude::*;
 
-use crate::Error;
+use crate::{Error, World};
 
 /// What a material looks like from near by. Its texture is tinted so that its mean is the material's colour.
 #[derive(Clone, Debug, PartialEq)]
@@ -63,5 +64,17 @@ impl Default for Finish {
     /// A fine, plain surface.
     fn default() -> Self {
         Self::of(Pattern::Plaster)
+    }
+}
+
+impl World {
+    /// Decodes the user's textures, which opening does not. A material's is an error if it cannot be read. A model
+    /// serves maps and exports without its textures, so what is wrong with those comes back as notes.
+    pub fn verify_textures(&self) -> Result<Vec<String>, Error> {
+        let own = self.materials.finishes().par_iter().filter(|own| matches!(own.source, TextureSource::Pictures(_)));
+        own.map(|finish| finish.texture(1).map(drop)).collect::<Vec<_>>().into_iter().collect::<Result<(), _>>()?;
+        let errors =
+            self.models().par_iter().filter(|model| model.file.is_some()).filter_map(|model| model.figure(1).err());
+        Ok(errors.map(|error| format!("{error}, so it cannot be rendered")).collect())
     }
 }

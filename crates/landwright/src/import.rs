@@ -176,11 +176,7 @@ impl Import {
         let mut known: Vec<_> = Materials::default().list().iter().map(|material| material.name.clone()).collect();
         for name in materials {
             if !known.iter().any(|known| known.eq_ignore_ascii_case(&name)) {
-                text += &format!(
-                    "\n[materials.{}]\ncolour = \"{}\"\n",
-                    Key::new(&name),
-                    look::stand_in_colour(&name, known.len())
-                );
+                text += &format!("\n[materials.{}]\n{}\n", Key::new(&name), look::stand_in_keys(&name, known.len()));
                 known.push(name);
             }
         }

@@ -95,4 +95,5 @@ pub use world::{MAX_COORDINATE, MAX_HEIGHT, World};
 #[doc = include_str!("../../../docs/streaming.md")]
 #[doc = include_str!("../../../docs/settings.md")]
 #[doc = include_str!("../../../docs/sculpting.md")]
+#[doc = include_str!("../../../docs/materials.md")]
 struct Manual;

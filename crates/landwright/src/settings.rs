@@ -189,8 +189,7 @@ impl Settings {
         changed.set(setting, value);
         if matches!(setting, Setting::HeightResolution | Setting::SurfaceResolution) {
             let before = Self::defaults(self.height_resolution, self.surface_resolution);
-            let follows =
-                |own: Setting| own != setting && self.stated >> own as u32 & 1 == 0 && self.get(own) == before.get(own);
+            let follows = |own: Setting| own != setting && !self.is_stated(own) && self.get(own) == before.get(own);
             if follows(Setting::SurfaceResolution) && self.surface_resolution == self.height_resolution {
                 changed.surface_resolution = value;
             }
@@ -198,6 +197,11 @@ impl Settings {
             Setting::ALL.iter().filter(|own| follows(**own)).for_each(|own| changed.set(*own, after.get(*own)));
         }
         changed
+    }
+
+    /// Whether `world.toml` or [`Settings::with`] gave a setting its value.
+    pub fn is_stated(&self, setting: Setting) -> bool {
+        self.stated >> setting as u32 & 1 == 1
     }
 
     /// Whether both give the same meshes, colliders and props.

@@ -222,8 +222,8 @@ impl Pass<'_> {
         let layout = wgpu::PipelineLayoutDescriptor { bind_group_layouts: &groups, ..Default::default() };
         let targets: Vec<_> = self.formats.iter().map(|format| Some((*format).into())).collect();
         // Mesa's software driver culls before it rounds corners to pixels, which now and then leaves a hole where a sliver was.
-let cull_mode = (recipe.culls_back_faces && !self.gpu.is_software()).then_some(wgpu::Face::Back);
-self.gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        let cull_mode = (recipe.culls_back_faces && !self.gpu.is_software()).then_some(wgpu::Face::Back);
+        self.gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: recipe.fragment.or(Some(recipe.vertex)),
             layout: Some(&self.gpu.device.create_pipeline_layout(&layout)),
             vertex: wgpu::VertexState {
@@ -238,10 +238,7 @@ self.gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 compilation_options: options,
                 targets: &targets,
             }),
-            primitive: wgpu::PrimitiveState {
-                cull_mode,
-                ..Default::default()
-            },
+            primitive: wgpu::PrimitiveState { cull_mode, ..Default::default() },
             depth_stencil: self.has_depth.then(|| wgpu::DepthStencilState {
                 format: DEPTH_FORMAT,
                 depth_write_enabled: Some(true),

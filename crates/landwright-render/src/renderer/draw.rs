@@ -43,8 +43,8 @@ impl Fixtures {
             })
         };
         // In software, anisotropic filtering makes a frame take minutes.
-let anisotropy = if gpu.is_software() { 1 } else { 8 };
-let (repeat, clamp) = (AddressMode::Repeat, AddressMode::ClampToEdge);
+        let anisotropy = if gpu.is_software() { 1 } else { 8 };
+        let (repeat, clamp) = (AddressMode::Repeat, AddressMode::ClampToEdge);
         Ok(Self {
             samplers: [sampler(repeat, anisotropy, None), sampler(clamp, 1, None), sampler(repeat, 1, None)],
             comparer: sampler(clamp, 1, Some(wgpu::CompareFunction::GreaterEqual)),

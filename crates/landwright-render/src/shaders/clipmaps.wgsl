@@ -39,7 +39,9 @@ fn quad_under(sheet: texture_2d_array<u32>, layer: u32, window: Window, local: v
 
 fn quad_colour(quad: Quad) -> vec4f {
     let texels = quad.texels;
-    return mat4x4f(unpack_colour(texels[0].x), unpack_colour(texels[1].x), unpack_colour(texels[2].x), unpack_colour(texels[3].x)) * quad.weights;
+    let bits = vec4u(texels[0].x, texels[1].x, texels[2].x, texels[3].x);
+    let colours = mat4x4f(unpack_colour(bits.x), unpack_colour(bits.y), unpack_colour(bits.z), unpack_colour(bits.w));
+    return colours * quad.weights;
 }
 
 // 1 if a point is the ground that a quad shows, and 0 if it lies under that or the quad spans a cliff.
@@ -108,14 +110,16 @@ fn detail_clipmap(spot: Spot, local: vec3f) -> CachedDetail {
     for (var layer = 0u; layer < frame.detail_layers && cached.share < 1.0; layer++) {
         let window = frame.detail_windows[layer];
         // The layers serve as each other's mipmaps.
-        let sharpness = select(ramp(1.4, 0.8, pixel_size(spot) * window.texels_per_metre), 1.0, layer + 1u == frame.detail_layers);
+        let is_last = layer + 1u == frame.detail_layers;
+        let sharpness = select(ramp(1.4, 0.8, pixel_size(spot) * window.texels_per_metre), 1.0, is_last);
         let share = (1.0 - cached.share) * window_share(window, local) * sharpness;
         if share > 0.0 {
             let uv = (window.address + texel_under(window, local) + 0.5) / window.size;
             let root = textureSampleLevel(detail_colours, smooth_repeating, uv, layer, 0.0).rgb;
             let normal = textureSampleLevel(detail_normals, smooth_repeating, uv, layer, 0.0);
             cached.share += share;
-            cached.grain = mix_grains(cached.grain, Grain(root * root * BRIGHTEST, 0.5, 4.0 * normal.xyz - 2.0, normal.a), share / cached.share);
+            let own = Grain(root * root * BRIGHTEST, 0.5, 4.0 * normal.xyz - 2.0, normal.a);
+            cached.grain = mix_grains(cached.grain, own, share / cached.share);
             cached.layer = select(cached.layer, i32(layer), share >= 0.5);
         }
     }
@@ -130,7 +134,12 @@ struct Patch {
 }
 
 @vertex
-fn patch_vertex(@builtin(vertex_index) index: u32, @location(0) corners: vec4f, @location(1) starts: vec4f, @location(2) steps: vec2f) -> Patch {
+fn patch_vertex(
+    @builtin(vertex_index) index: u32,
+    @location(0) corners: vec4f,
+    @location(1) starts: vec4f,
+    @location(2) steps: vec2f,
+) -> Patch {
     let at = mix(corners.xy, corners.zw, quad_corner(index));
     return Patch(vec4f(2.0 * at.x - 1.0, 1.0 - 2.0 * at.y, 0.0, 1.0), starts, steps);
 }
@@ -151,6 +160,7 @@ fn patch_fragment(own: Patch) -> Pair {
     let at = own.starts.xy + texel * own.steps.x;
     let on_sheet = own.starts.zw + texel * own.steps.y;
     let paint = quad_paint(read_quad(detail_sheet, 0u, floor(on_sheet), fract(on_sheet)));
-    let grain = detail(paint, Spot(vec3f(at.x, 0.0, at.y), vec3f(own.steps.x, 0.0, 0.0), vec3f(0.0, 0.0, own.steps.x), UP));
+    let step = vec2f(own.steps.x, 0.0);
+    let grain = detail(paint, Spot(vec3f(at.x, 0.0, at.y), step.xyy, step.yyx, UP));
     return Pair(vec4f(sqrt(grain.colour / BRIGHTEST), 1.0), vec4f(0.25 * grain.tilt + 0.5, grain.roughness));
 }

@@ -9,8 +9,10 @@ fn turf_fragment(ground: Ground) -> Pair {
     let heights = vec4f(materials[ids.x].grass, materials[ids.y].grass, materials[ids.z].grass, materials[ids.w].grass);
     let share = dot(ground.weights, sign(heights));
     let normal = normalize(ground.normal);
-    let mottle = mix(vec3f(1.0), mottling(ground.colour.rgb, frame.wrapped_eye + ground.local, 0.0).colour, frame.variation);
-    let density = ramp(0.35, 0.95, share) * ramp(0.62, 0.8, normal.y) * ramp(0.2, 0.6, ground.local.y - frame.water_height);
+    let mottled = mottling(ground.colour.rgb, frame.wrapped_eye + ground.local, 0.0).colour;
+    let mottle = mix(vec3f(1.0), mottled, frame.variation);
+    let dryness = ramp(0.2, 0.6, ground.local.y - frame.water_height);
+    let density = ramp(0.35, 0.95, share) * ramp(0.62, 0.8, normal.y) * dryness;
     let shape = vec4f(ground.local.y - frame.turf.height, normal.xz, dot(ground.weights, heights));
     return Pair(vec4f(ground.colour.rgb * mottle, density), shape);
 }
@@ -37,7 +39,8 @@ fn grass_vertex(@builtin(vertex_index) index: u32, @location(0) corner: vec2f, @
 
     let distance = length(root);
     let shown = min(pow(GRASS_FULL_REACH / distance, GRASS_THINNING), 1.0);
-    let vigour = ramp(1.0, 0.7, f32(number) / (f32(GRASS_BLADES) * shown)) * ramp(frame.grass_distance, 0.5 * frame.grass_distance, distance);
+    let nearness = ramp(frame.grass_distance, 0.5 * frame.grass_distance, distance);
+    let vigour = nearness * ramp(1.0, 0.7, f32(number) / (f32(GRASS_BLADES) * shown));
     if vigour <= 0.0 || chance.z >= turf.a {
         return Blade(vec4f(0.0, 0.0, -1.0, 1.0), vec3f(0.0));
     }
@@ -59,7 +62,8 @@ fn grass_vertex(@builtin(vertex_index) index: u32, @location(0) corner: vec2f, @
     let own = ramp(frame.grass_distance, 0.15 * frame.grass_distance, distance);
     let normal = normalize(ground_normal + 0.6 * own * heading);
     let sun = sunshine(local, ground_normal) * ramp(-0.05, 0.12, dot(ground_normal, frame.sun));
-    let lit = Lit(turf.rgb * mix(vec3f(1.0), dry * depth, 0.25 + 0.75 * own), normal, 0.8, sun, openness(root, ground_normal), 0.7 * own);
+    let colour = turf.rgb * mix(vec3f(1.0), dry * depth, 0.25 + 0.75 * own);
+    let lit = Lit(colour, normal, 0.8, sun, openness(root, ground_normal), 0.7 * own);
     return Blade(project(local), shade(local, lit));
 }
 

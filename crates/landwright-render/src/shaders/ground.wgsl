@@ -69,7 +69,8 @@ fn wireframe_vertex(@builtin(vertex_index) index: u32) -> Ground {
     let words = page_vertices[page_indices[index]];
     let position = bitcast<vec3f>(vec3u(words[0], words[1], words[2]));
     let goal = bitcast<vec3f>(vec3u(words[4], words[5], words[6]));
-    var ground = morphed(GroundVertex(position, words[3], goal, words[7], words[8], words[9], words[10], words[11], words[12]));
+    let vertex = GroundVertex(position, words[3], goal, words[7], words[8], words[9], words[10], words[11], words[12]);
+    var ground = morphed(vertex);
     ground.note = vec2f(vec2u(index % 3u) == vec2u(0u, 1u));
     return ground;
 }
@@ -141,6 +142,7 @@ fn ground_fragment(ground: Ground, @builtin(front_facing) is_front: bool) -> @lo
     let wetness = ramp(0.5, 0.15, local.y - frame.water_height);
     // Bumps must not catch the sun on a slope that is turned from it.
     let sun = sunshine(local, spot.normal) * ramp(-0.05, 0.12, dot(spot.normal, frame.sun));
-    let lit = Lit(look.colour * (1.0 - 0.4 * wetness), look.normal, look.roughness * (1.0 - 0.3 * wetness), sun, openness(local, spot.normal), 0.0);
+    let colour = look.colour * (1.0 - 0.4 * wetness);
+    let lit = Lit(colour, look.normal, look.roughness * (1.0 - 0.3 * wetness), sun, openness(local, spot.normal), 0.0);
     return vec4f(shade(local, lit), 1.0);
 }

@@ -31,7 +31,8 @@ fn sunshine(local: vec3f, normal: vec3f) -> f32 {
 }
 
 // How much of the sky a point sees, from the mean and the spread of the heights round it at several scales.
-// Chebyshev's bound gives the share of them that lie above it, as in variance shadow maps (Donnelly and Lauritzen, 2006).
+// Chebyshev's bound gives the share of them that lie above it, as in Donnelly and Lauritzen's
+// "Variance Shadow Maps", 2006.
 fn openness(local: vec3f, normal: vec3f) -> f32 {
     let distance = length(local);
     var hidden = vec2f(0.0);

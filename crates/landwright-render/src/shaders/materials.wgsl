@@ -24,7 +24,9 @@ struct Paint {
 const PLAIN = Grain(vec3f(1.0), 0.5, vec3f(0.0), 0.9);
 
 fn mix_grains(a: Grain, b: Grain, share: f32) -> Grain {
-    return Grain(mix(a.colour, b.colour, share), mix(a.height, b.height, share), mix(a.tilt, b.tilt, share), mix(a.roughness, b.roughness, share));
+    let first = mix(vec4f(a.colour, a.height), vec4f(b.colour, b.height), share);
+    let second = mix(vec4f(a.tilt, a.roughness), vec4f(b.tilt, b.roughness), share);
+    return Grain(first.xyz, first.w, second.xyz, second.w);
 }
 
 fn pixel_size(spot: Spot) -> f32 {
@@ -61,7 +63,8 @@ fn planar(material: Material, spot: Spot, right: vec3f, up: vec3f) -> Grain {
             let slope = (2.0 * normal.xy - 256.0 / 255.0) / max(2.0 * normal.z - 1.0, 0.3);
             let weight = own * exp2(10.0 * colour.a);
             total += weight;
-            grain = mix_grains(grain, Grain(colour.rgb, colour.a, slope.x * right + slope.y * up, normal.a), weight / total);
+            let tilt = slope.x * right + slope.y * up;
+            grain = mix_grains(grain, Grain(colour.rgb, colour.a, tilt, normal.a), weight / total);
         }
     }
     return grain;
@@ -121,7 +124,7 @@ fn mottling(plain: vec3f, at: vec3f, pixel: f32) -> Grain {
     let tussocks = ramp(0.15, 0.5, 0.55 * fine.x - 0.6 * middling.x + 0.35 * broad.y);
     let colour = (1.0 + dryness * vec3f(0.3, 0.13, 0.1)) * (1.06 + 0.1 * broad.y + 0.14 * middling.y + 0.16 * fine.x);
     let tilt = 0.09 * vec3f(middling.w, 0.0, middling.z) + 0.1 * vec3f(fine.z, 0.0, fine.w);
-    return Grain(mix(vec3f(1.0), colour * (1.0 - tussocks * vec3f(0.28, 0.21, 0.28)), strength), 0.5, strength * tilt, 0.9);
+    return mix_grains(PLAIN, Grain(colour * (1.0 - tussocks * vec3f(0.28, 0.21, 0.28)), 0.5, tilt, 0.9), strength);
 }
 
 // Rock's own texture at other sizes: large enough to show from afar, and near by small enough to stay crisp.
@@ -129,7 +132,8 @@ fn crags(spot: Spot, distance: f32) -> Grain {
     // Two sizes at a time, each of which changes only where it has no share.
     let is_far = vec2f(distance) > vec2f(1600.0, 100.0);
     let multiples = select(vec2f(1.0, 32.0), vec2f(0.0625, 0.25), is_far);
-    let near = vec2f((0.12 + 0.75 * ramp(-10.0, 150.0, distance)) * ramp(1600.0, 400.0, distance), 0.55 * ramp(30.0, 4.0, distance));
+    let middling = (0.12 + 0.75 * ramp(-10.0, 150.0, distance)) * ramp(1600.0, 400.0, distance);
+    let near = vec2f(middling, 0.55 * ramp(30.0, 4.0, distance));
     let shares = select(near, 0.7 * vec2f(ramp(1600.0, 3000.0, distance), ramp(200.0, 700.0, distance)), is_far);
     var grain = PLAIN;
     for (var index = 0; index < 2; index++) {

@@ -73,7 +73,8 @@ fn placed(vertex: PropVertex, instance: Instance) -> Prop {
     let normal = turned(instance.rotation, normalize(vertex.normal / instance.scale));
     let whole = vec3f(farness(instance, instance.position), instance.size, 1.0);
     // A wall that is stretched has more stones, and not longer ones.
-    let stretch = length(cross(UP, vertex.normal) * instance.scale) / max(length(vertex.normal.xz), 1e-3) / instance.scale.y;
+    let along = cross(UP, vertex.normal) / max(length(vertex.normal.xz), 1e-3);
+    let stretch = length(along * instance.scale) / instance.scale.y;
     let uv = vertex.uv * vec2f(select(1.0, stretch, (vertex.skin & STRETCHES) != 0u && stretch > 0.01), 1.0);
     return Prop(project(local), local, normal, uv, vertex.colour, vertex.skin, whole);
 }
@@ -149,8 +150,9 @@ fn portrait_vertex(vertex: PropVertex, @builtin(instance_index) index: u32) -> P
     let tilt = tilt_of(f32(index / IMPOSTOR_TURNS % IMPOSTOR_TILTS));
     let turn = TAU * f32(index % IMPOSTOR_TURNS) / f32(IMPOSTOR_TURNS);
     let towards = vec3f(cos(turn) * cos(tilt), sin(tilt), sin(turn) * cos(tilt));
-    let seen = (vertex.position - model.middle) * facing(towards) / vec3f(portrait_size(model, tilt), 2.0 * model.radius);
-    return Prop(vec4f(seen + vec3f(0.0, 0.0, 0.5), 1.0), vertex.position, vertex.normal, vertex.uv, vertex.colour, vertex.skin, vec3f(0.0));
+    let size = vec3f(portrait_size(model, tilt), 2.0 * model.radius);
+    let clip = vec4f((vertex.position - model.middle) * facing(towards) / size + vec3f(0.0, 0.0, 0.5), 1.0);
+    return Prop(clip, vertex.position, vertex.normal, vertex.uv, vertex.colour, vertex.skin, vec3f(0.0));
 }
 
 @fragment
@@ -198,14 +200,16 @@ fn stood(index: u32, is_lit: bool) -> Impostor {
     let far = select(farness(instance, origin), 1.0, is_forest);
     let pixels = instance.size * frame.focal / length(origin);
     var impostor: Impostor;
-    if far == 0.0 || pixels < LEAST_PIXELS || is_forest != (across > frame.prop_distance) || (is_forest && across > frame.forest_distance) {
+    let is_in_reach = is_forest == (across > frame.prop_distance) && (!is_forest || across <= frame.forest_distance);
+    if far == 0.0 || pixels < LEAST_PIXELS || !is_in_reach {
         impostor.clip = vec4f(0.0, 0.0, -1.0, 1.0);
         return impostor;
     }
     let middle = origin + turned(instance.rotation, model.middle * instance.scale);
     let eye = select(view.towards, -middle, all(view.towards == vec3f(0.0)));
     let towards = normalize(turned(instance.rotation * vec2f(1.0, -1.0), eye) / instance.scale);
-    let row = clamp(round((asin(clamp(towards.y, -1.0, 1.0)) - tilt_of(0.0)) / (tilt_of(1.0) - tilt_of(0.0)) + 0.4 * (instance.tone - 0.5)), 0.0, f32(IMPOSTOR_TILTS - 1));
+    let rows = (asin(clamp(towards.y, -1.0, 1.0)) - tilt_of(0.0)) / (tilt_of(1.0) - tilt_of(0.0));
+    let row = clamp(round(rows + 0.4 * (instance.tone - 0.5)), 0.0, f32(IMPOSTOR_TILTS - 1));
     let column = fract(atan2(towards.z, towards.x + 1e-6) / TAU) * f32(IMPOSTOR_TURNS);
     let corner = quad_corner(index);
     let offset = facing(towards) * vec3f((2.0 * corner - 1.0) * portrait_size(model, tilt_of(row)), 0.0);
@@ -237,7 +241,8 @@ fn impostor_vertex(@builtin(vertex_index) index: u32) -> Impostor {
 
 // The two nearest pictures, mixed. Their values are multiplied by their coverage.
 fn portrait(pictures: texture_2d_array<f32>, impostor: Impostor) -> vec4f {
-    let at = (vec2f(floor(impostor.picture.x), impostor.picture.y) + impostor.uv) / vec2f(vec2u(IMPOSTOR_TURNS, IMPOSTOR_TILTS));
+    let first = vec2f(floor(impostor.picture.x), impostor.picture.y);
+    let at = (first + impostor.uv) / vec2f(vec2u(IMPOSTOR_TURNS, IMPOSTOR_TILTS));
     let layer = u32(impostor.picture.z);
     let next = textureSample(pictures, smooth_repeating, at + vec2f(1.0 / f32(IMPOSTOR_TURNS), 0.0), layer);
     return mix(textureSample(pictures, smooth_repeating, at, layer), next, ramp(0.2, 0.8, fract(impostor.picture.x)));

@@ -19,7 +19,8 @@ fn mean_fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
 fn heights_fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     var heights: vec4f;
     for (var index = 0; index < 4; index++) {
-        heights[index] = mix(span.x, span.y, textureLoad(depths, 2 * vec2i(pixel.xy) + vec2i(index % 2, index / 2), 0, 0));
+        let depth = textureLoad(depths, 2 * vec2i(pixel.xy) + vec2i(index % 2, index / 2), 0, 0);
+        heights[index] = mix(span.x, span.y, depth);
     }
     heights = clamp(heights, vec4f(-3e4), vec4f(3e4));
     let mean = dot(heights, vec4f(0.25));

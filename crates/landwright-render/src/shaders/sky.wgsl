@@ -28,15 +28,19 @@ fn sky(ray: vec3f) -> vec3f {
     let at = ray.xz * spread + vec2f(3.0 + frame.seconds / 256.0, 5.0);
     let blur = 0.6 * spread * spread / frame.focal;
     let thickness = cloud(at, blur);
-    let lit = saturate(0.62 + 1.5 * (thickness - cloud(at + 0.2 * frame.sun.xz - 0.12 * ray.xz, blur + 0.04)) - 0.5 * thickness);
+    let sunward = cloud(at + 0.2 * frame.sun.xz - 0.12 * ray.xz, blur + 0.04);
+    let lit = saturate(0.62 + thickness - 1.5 * sunward);
     let colour = vec3f(0.55, 0.66, 0.88) * daylight() + frame.sunlight * 0.72 * lit;
     return mix(clear, colour, ramp(0.0, 0.3, thickness) * ramp(0.0, 0.16, ray.y));
 }
 
 // The share of the sun that comes through the clouds.
 fn cloud_gap(local: vec3f) -> f32 {
-    let at = frame.eye_under_clouds.xz + local.xz - frame.sun.xz * local.y / frame.sun.y + vec2f(4.0 * frame.seconds, 0.0);
-    return 1.0 - 0.7 * ramp(12000.0, 3000.0, length(local)) * ramp(-0.08, 0.4, noise(at, CLOUD_PERIOD, 0.0).y + 1.9 * (frame.clouds - 0.54));
+    let drift = vec2f(4.0 * frame.seconds, 0.0);
+    let at = frame.eye_under_clouds.xz + local.xz - frame.sun.xz * local.y / frame.sun.y + drift;
+    let thickness = noise(at, CLOUD_PERIOD, 0.0).y + 1.9 * (frame.clouds - 0.54);
+    // Far away they would be seen to repeat.
+    return 1.0 - 0.7 * ramp(-0.08, 0.4, thickness) * ramp(12000.0, 3000.0, length(local));
 }
 
 // The share of each colour that reaches the eye from a point. Ground is lost in haze before it ends.

@@ -14,7 +14,10 @@ fn depth_at(pixel: vec2f, sample: i32) -> f32 {
 fn waves(at: vec2f, pixel: f32) -> vec3f {
     let drift = frame.seconds;
     let calm = 0.75 + 0.5 * noise(at, 2048.0, pixel).x;
-    let slope = 0.1 * noise(at + 0.5 * drift, 128.0, pixel).zw + 0.13 * noise(at.yx - vec2f(0.5, 0.25) * drift, 32.0, pixel).wz + 0.11 * noise(at + vec2f(-0.25, 0.125) * drift, 8.0, pixel).zw;
+    let swell = noise(at + 0.5 * drift, 128.0, pixel).zw;
+    let chop = noise(at.yx - vec2f(0.5, 0.25) * drift, 32.0, pixel).wz;
+    let ripples = noise(at + vec2f(-0.25, 0.125) * drift, 8.0, pixel).zw;
+    let slope = 0.1 * swell + 0.13 * chop + 0.11 * ripples;
     return normalize(vec3f(calm * slope.x, 1.0, calm * slope.y));
 }
 
@@ -69,7 +72,8 @@ fn water(behind: vec3f, surface: vec3f, thickness: f32) -> vec3f {
     let glitter = sun * min(0.3 * gleam(surface, normal, 0.1 + 0.2 * ramp(0.0, 3.0, pixel)), 3.0);
     let froth = noise(at, 4.0, pixel).x + 0.6 * noise(at, 32.0, pixel).y;
     let surf = 0.5 + 0.5 * sin(14.0 * sqrt(depth) + 1.1 * frame.seconds + 2.0 * froth);
-    let foam = 0.8 * ramp(0.0, 0.02, depth) * ramp(0.5, 1.0, ramp(0.9, 0.0, depth) * (0.55 + 0.4 * surf) + 0.35 * froth) * ramp(0.9, 0.5, depth);
+    let breaking = ramp(0.9, 0.0, depth) * (0.55 + 0.4 * surf) + 0.35 * froth;
+    let foam = 0.8 * ramp(0.5, 1.0, breaking) * ramp(0.0, 0.02, depth) * ramp(0.9, 0.5, depth);
 
     // Rays bend down as they enter, so they reach the bed sooner than a straight one.
     let clear = through_water(depth + min(thickness, 1.6 * depth));
@@ -92,7 +96,8 @@ fn with_water(colour: vec3f, screen: Screen) -> vec3f {
     }
     if frame.water_height > 0.0 {
         let light = frame.sunlight * frame.sun.y + ambient(ray, UP, 1.0);
-        return mix(murk(2.0 * light * openness(UP * frame.water_height, UP)), colour, through_water(1.0 + min(farthest, crossing) * length(ray)));
+        let clear = through_water(1.0 + min(farthest, crossing) * length(ray));
+        return mix(murk(2.0 * light * openness(UP * frame.water_height, UP)), colour, clear);
     }
     if wet == 0.0 || crossing >= 1e9 {
         return colour;

@@ -116,12 +116,12 @@ fn each_of_their_settings_moves_the_layers() {
     };
     for (name, other) in [("macro", "detail.distance=0"), ("detail", "clipmap.macro.resolution=4")] {
         let with = |change: &str| {
-            reach(&[other, &format!("clipmap.{name}.resolution=0.38"), &format!("clipmap.{name}.{change}")])
+            reach(&[other, &format!("clipmap.{name}.resolution=0.42"), &format!("clipmap.{name}.{change}")])
         };
         let [first, second] = with("margin=0.02");
         assert!(first > 40 && second > 10, "{name}: {first}, {second}");
         assert!(with("size=320")[0] > first + 10, "{name}");
-        assert!(with("resolution=0.5")[0] > first + 10, "{name}");
+        assert!(with("resolution=0.55")[0] > first + 10, "{name}");
         assert!(with("margin=0.15")[0] < first - 10, "{name}");
         let [same, narrower] = with("scale_base=1.3");
         assert!(same.abs_diff(first) < 8 && narrower < second - 10, "{name}: {same}, {narrower}");

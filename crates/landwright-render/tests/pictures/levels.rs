@@ -93,4 +93,3 @@ fn a_place_ten_thousand_kilometres_out_looks_as_it_does_at_the_origin() {
         assert!(grains[0] > 4.0 && (grains[1] / grains[0] - 1.0).abs() < 0.02, "{grains:?}");
     }
 }
-

@@ -2,6 +2,8 @@
 
 use landwright_formats::{HeightFile, Units};
 
+use landwright_look::Pattern;
+
 use crate::Materials;
 use crate::heights::Scaling;
 
@@ -66,10 +68,11 @@ impl Survey {
     }
 }
 
-/// A colour for a new material: a starter's if the name holds one's, or else one of a cycle.
-pub fn stand_in_colour(name: &str, number: usize) -> String {
+/// The keys of a new material: a starter's look if the name holds one's, or else a colour of a cycle.
+pub fn stand_in_keys(name: &str, number: usize) -> String {
     const CYCLE: [u32; 6] = [0xB07A4A, 0x5E8C7A, 0xC2A04E, 0x6E5F78, 0x9C5A48, 0x58708C];
     let name = name.to_lowercase();
     let starter = Materials::STARTERS.into_iter().find(|(starter, ..)| name.contains(starter));
-    format!("#{:06x}", starter.map_or(CYCLE[number % CYCLE.len()], |(_, colour, _)| colour))
+    let (_, colour, pattern) = starter.unwrap_or(("", CYCLE[number % CYCLE.len()], Pattern::Dirt));
+    format!("colour = \"#{colour:06x}\"\npattern = \"{}\"", pattern.name())
 }

@@ -7,7 +7,7 @@ use toml_edit::{Key, Value};
 
 use super::Profiles;
 use super::layout::{Kind, Layout, StandIn};
-use crate::import::look::stand_in_colour;
+use crate::import::look::stand_in_keys;
 
 /// The height of a cliff whose profile was not found.
 const ASSUMED_RISE: f64 = 60.0;
@@ -33,8 +33,8 @@ pub fn files(layout: &Layout, profiles: &Profiles) -> (BTreeMap<String, String>,
     let mut by_use: Vec<_> = layout.sets.iter().collect();
     by_use.sort_by_cached_key(|set| std::cmp::Reverse(layout.corners.values().filter(|own| own == set).count()));
     for (index, set) in by_use.into_iter().enumerate() {
-        let colour = stand_in_colour(GROUNDS.get(index).unwrap_or(&""), index);
-        header += &format!("\n[materials.{}]\ncolour = \"{colour}\"\n", Key::new(set));
+        let keys = stand_in_keys(GROUNDS.get(index).unwrap_or(&""), index);
+        header += &format!("\n[materials.{}]\n{keys}\n", Key::new(set));
         let border = edge_of(set, profiles)
             .and_then(border)
             .map_or(String::new(), |own| format!("border = {}\n", Value::from_iter(own)));
