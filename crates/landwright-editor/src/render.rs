@@ -48,6 +48,13 @@ enum Effect {
     Lamp,
 }
 
+struct Drawing {
+    pixels: Vec<[u8; 3]>,
+    adapter: String,
+    /// The first thing that kept ground from loading.
+    problem: Option<Problem>,
+}
+
 fn size(text: &str) -> Result<[u32; 2], String> {
     let sides = landwright_cli::size(text)
         .ok()
@@ -70,7 +77,7 @@ pub fn run(arguments: Render, overrides: &[Override], out: &mut dyn Write) -> Re
     check_picture_path(output, &world)?;
     let camera = Camera { field_of_view: arguments.fov as f32, ..arguments.camera(&world)? };
     let mut streamer = source.stream(world)?;
-    let (pixels, adapter, problem) =
+    let Drawing { pixels, adapter, problem } =
         draw(&arguments, &mut streamer, &camera).map_err(|error| Failure::Other(error.to_string()))?;
     if let Some(problem) = problem {
         return Err(Error::refused(&source.world, landwright_export::unfinished(&problem)).into());
@@ -80,12 +87,7 @@ pub fn run(arguments: Render, overrides: &[Override], out: &mut dyn Write) -> Re
     Ok(writeln!(out, "{}", output.display())?)
 }
 
-/// The pixels, the adapter's name, and anything that kept ground from loading.
-fn draw(
-    arguments: &Render,
-    streamer: &mut Streamer,
-    camera: &Camera,
-) -> Result<(Vec<[u8; 3]>, String, Option<Problem>), landwright_render::Error> {
+fn draw(arguments: &Render, streamer: &mut Streamer, camera: &Camera) -> Result<Drawing, landwright_render::Error> {
     // The ground loads while the adapter starts and the textures are made.
     streamer.update(&[camera.viewer()]);
     let headless = Headless::new()?;
@@ -99,7 +101,7 @@ fn draw(
     if stats.chunks == 0 {
         say("note: no ground is in view; leave out --eye and --look to have a view chosen");
     }
-    Ok((pixels, headless.adapter().name.clone(), problem))
+    Ok(Drawing { pixels, adapter: headless.adapter().name.clone(), problem })
 }
 
 impl Render {

@@ -13,7 +13,7 @@ use glam::{Vec2, Vec3};
 use landwright_formats::TexturedPart;
 
 use crate::dice::Dice;
-use crate::{Corner, Pattern, PictureFile, Pictures, Texture, TextureError};
+use crate::{Corner, Pattern, PictureFile, Texture, TextureError};
 
 /// A prop as it is drawn near by. Its origin is where it meets the ground.
 #[derive(Clone, Debug, Default)]
@@ -144,6 +144,15 @@ impl Part {
     }
 }
 
+impl Group {
+    /// Of one side of its triangles, in square metres.
+    pub fn area(&self) -> f32 {
+        let corners =
+            self.triangles.iter().map(|triangle| triangle.map(|corner| self.corners[corner as usize].position));
+        corners.map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum()
+    }
+}
+
 impl Figure {
     /// Grows or builds each part. `seed` varies plants and rocks.
     pub fn from_parts(parts: &[Part], seed: u64) -> Self {
@@ -169,10 +178,11 @@ impl Figure {
         let (mut figure, mut textures) = (Self::default(), HashMap::new());
         for part in TexturedPart::decode_all(bytes).map_err(|error| (name.into(), error))? {
             let key = ([part.colour, part.normal].map(|file| file.map(<[u8]>::as_ptr)), part.cutoff.map(f32::to_bits));
-            if let Some(colour) = part.colour.filter(|_| !textures.contains_key(&key)) {
+            if (part.colour.or(part.normal)).is_some() && !textures.contains_key(&key) {
                 let file = |bytes: &[u8]| PictureFile { name: format!("a texture in {name}"), bytes: bytes.into() };
-                let pictures = Pictures { normal: part.normal.map(file), ..Pictures::new(file(colour)) };
-                let mut texture = Texture { is_cut_out: part.cutoff.is_some(), ..pictures.with_alpha(largest_side)? };
+                let [colour, normal] = [part.colour, part.normal].map(|bytes| bytes.map(file));
+                let texture = Texture::decode(colour.as_ref(), normal.as_ref(), largest_side)?;
+                let mut texture = Texture { is_cut_out: part.cutoff.is_some(), ..texture };
                 let cutoff = 255.0 * part.cutoff.unwrap_or(0.0);
                 texture.colours.iter_mut().for_each(|texel| texel[3] = u8::from(f32::from(texel[3]) >= cutoff) * 255);
                 textures.insert(key, Arc::new(texture));

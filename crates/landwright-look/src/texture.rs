@@ -85,14 +85,15 @@ impl PictureFile {
 }
 
 impl Pictures {
-    /// Only a colour.
-    pub fn new(colour: PictureFile) -> Self {
-        Self { colour, normal: None, roughness: None, height: None, is_green_down: false }
-    }
-
     /// Decodes them, at their own size or at `largest_side`, which is a power of two.
     pub fn texture(&self, largest_side: usize) -> Result<Texture, TextureError> {
-        let mut texture = self.with_alpha(largest_side)?;
+        let mut texture = Texture::decode(Some(&self.colour), self.normal.as_ref(), largest_side)?;
+        if self.is_green_down {
+            texture.normals.iter_mut().for_each(|texel| texel[1] = 0_u8.wrapping_sub(texel[1].max(1)));
+        }
+        if let Some(file) = &self.roughness {
+            set_alpha(&mut texture.normals, &file.decode(texture.side)?);
+        }
         if let Some(file) = &self.height {
             set_alpha(&mut texture.colours, &file.decode(texture.side)?);
         } else if texture.colours.iter().all(|texel| texel[3] == u8::MAX) {
@@ -104,22 +105,6 @@ impl Pictures {
                 .for_each(|texel| texel[3] = (128 + 2 * (i32::from(texel[1]) - middle)).clamp(0, 255) as u8);
         }
         Ok(texture)
-    }
-
-    /// With the colour's alpha just as it is.
-    pub(crate) fn with_alpha(&self, largest_side: usize) -> Result<Texture, TextureError> {
-        let side = self.colour.side()?.min(largest_side);
-        let mut normals = vec![FLAT; side * side];
-        if let Some(normal) = self.normal.as_ref().map(|file| file.decode(side)).transpose()? {
-            for (texel, &[x, y, z, alpha]) in normals.iter_mut().zip(normal.pixels()) {
-                *texel =
-                    [x, if self.is_green_down { !y } else { y }, z, if normal.has_alpha() { alpha } else { FLAT[3] }];
-            }
-        }
-        if let Some(file) = &self.roughness {
-            set_alpha(&mut normals, &file.decode(side)?);
-        }
-        Ok(Texture { side, colours: self.colour.decode(side)?.pixels().into(), normals, is_cut_out: false })
     }
 }
 
@@ -137,6 +122,23 @@ impl Texture {
     /// White and flat.
     pub fn blank() -> Self {
         Self { side: 1, colours: vec![[u8::MAX; 4]], normals: vec![FLAT], is_cut_out: false }
+    }
+
+    /// From a colour and a normal map, each with its alpha as it is. What is missing is blank.
+    pub(crate) fn decode(
+        colour: Option<&PictureFile>,
+        normal: Option<&PictureFile>,
+        largest_side: usize,
+    ) -> Result<Self, TextureError> {
+        let side =
+            colour.into_iter().chain(normal).try_fold(1, |side, file| Ok(file.side()?.max(side)))?.min(largest_side);
+        let [colour, normal] = [colour, normal].map(|file| file.map(|file| file.decode(side)).transpose());
+        let normals = normal?.map(|own| {
+            let texel = |&[x, y, z, alpha]: &[u8; 4]| [x, y, z, if own.has_alpha() { alpha } else { FLAT[3] }];
+            own.pixels().iter().map(texel).collect()
+        });
+        let colours = colour?.map_or_else(|| vec![[u8::MAX; 4]; side * side], |own| own.pixels().into());
+        Ok(Self { side, colours, normals: normals.unwrap_or_else(|| vec![FLAT; side * side]), is_cut_out: false })
     }
 
     /// The mean colour of what is not cut out, in linear RGB.

@@ -9,14 +9,22 @@ use landwright::{DVec3, Example, Override};
 use landwright_render::{Camera, Headless, Options};
 
 const SIZE: [u32; 2] = [1920, 1080];
-const FRAMES: u32 = 60;
+const FRAMES: u32 = 24;
 const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
-/// It skims the edge of a wood towards mountains, at 60 m/s.
+/// It skims the edge of a wood towards mountains, at 150 m/s.
 const START: DVec3 = DVec3::new(815.0, 52.0, -110.0);
-const STEP: DVec3 = DVec3::new(-0.14, -0.1, -0.98);
+const STEP: DVec3 = DVec3::new(-0.35, -0.25, -2.45);
+
+/// These thin the example's woods to the count.
+const WOODS: [&str; 2] = ["scatter.0.density=20", "scatter.1.density=27"];
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let overrides = std::env::args().skip(1).map(|text| text.parse()).collect::<Result<Vec<Override>, _>>()?;
+    let overrides = WOODS
+        .map(String::from)
+        .into_iter()
+        .chain(std::env::args().skip(1))
+        .map(|text| text.parse())
+        .collect::<Result<Vec<Override>, _>>()?;
     let mut streamer = Streamer::new(Example::Endless.draft().open(&overrides)?)?;
     let camera_at = |frame: u32| Camera::looking(START + STEP * f64::from(frame), START + STEP * 1000.0);
     let headless = Headless::new()?;

@@ -57,7 +57,10 @@ pub struct Bounds {
 impl Bounds {
     /// Round some points, which are metres from `origin`.
     pub fn around(origin: DVec3, points: impl Iterator<Item = Vec3>) -> Self {
-        let [low, high] = points.fold([Vec3::MAX, Vec3::MIN], |[low, high], point| [low.min(point), high.max(point)]);
+        let [low, high] = points
+            .map(|point| [point; 2])
+            .reduce(|[low, high], [point, _]| [low.min(point), high.max(point)])
+            .unwrap_or_default();
         Self { middle: origin + low.midpoint(high).as_dvec3(), half: (high - low) / 2.0 }
     }
 

@@ -30,7 +30,8 @@ const PATCHES: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
 pub struct Uses {
     pub clipmaps: bool,
     pub detail_sheet: bool,
-    obstacles: bool,
+    /// Whether the detail sheet marks where props are in the way.
+    pub obstacles: bool,
 }
 
 pub struct Clipmaps {

@@ -83,6 +83,11 @@ pub fn sun(sky: &Sky) -> DVec3 {
     DVec3::new(east * level, up, -north * level)
 }
 
+/// An eye that is level with the water would see it edge on, and so not at all.
+fn water_height(metres: f64) -> f32 {
+    if metres.abs() < 0.01 { -0.01 } else { metres as f32 }
+}
+
 impl Frame {
     pub fn new(settings: &Settings, sight: &Sight, focal: f32, seconds: f64) -> Self {
         let (ranges, sky, sun) = (settings.ranges(), settings.sky, sun(&settings.sky).as_vec3());
@@ -104,7 +109,7 @@ impl Frame {
             height_blend: settings.detail.height_blend.into(),
             clouds: sky.clouds as f32,
             exposure: 0.47 * sky.exposure.exp2() as f32,
-            water_height: settings.water_level.map_or(NO_WATER, |level| (level - sight.eye.y) as f32),
+            water_height: settings.water_level.map_or(NO_WATER, |level| water_height(level - sight.eye.y)),
             eye_height: sight.eye.y as f32,
             finest_cell: settings.height_resolution as f32,
             first_distance: ranges.first as f32,

@@ -5,8 +5,8 @@ mod pass;
 mod pool;
 
 pub use image::{Image, Target};
-pub use pass::{Pass, Pipelines, Recipe, Recorder, Scratch};
-pub use pool::{Lease, Pool, Slots};
+pub use pass::{Pass, Pipelines, Recipe, Recorder, Scratch, Writes};
+pub use pool::{Lease, Pool, Slots, batches};
 use wgpu::util::DeviceExt;
 use wgpu::{BindingResource, BindingType, BufferBindingType, BufferUsages, SamplerBindingType, TextureViewDimension};
 

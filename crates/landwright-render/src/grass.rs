@@ -1,7 +1,9 @@
 //! Blades of grass, which the vertex shader makes up plot by plot.
 
+use std::collections::BTreeMap;
+
 use bytemuck::{Pod, Zeroable};
-use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
+use glam::{DVec3, I64Vec2, Vec2, Vec3, Vec3Swizzles};
 use landwright::Ranges;
 use landwright::field::indices_between;
 use landwright::field::math::derive_seed;
@@ -62,7 +64,7 @@ impl Grass {
     /// Whether the turf is to be drawn in this frame.
     pub fn plan(&mut self, chunks: &Chunks, ranges: &Ranges, eye: DVec3, frame: &mut Frame) -> bool {
         self.reach = ranges.grass as f32;
-        self.near = chunks.bounds().filter(|bounds| bounds.gap(eye).length() < self.reach).copied().collect();
+        self.near = chunks.grassy().filter(|bounds| bounds.gap(eye).length() < self.reach).copied().collect();
         let plan = Plan { towards: DVec3::Y, reach: ranges.grass, depth: ranges.view, side: TURF_SIDE, stride: 1 };
         let is_due = !self.near.is_empty() && (self.survey.is_lost(&plan, eye) || self.survey.is_spoilt());
         if is_due {
@@ -102,25 +104,30 @@ impl Grass {
 
     /// Those in view, each with enough blades for its nearest point.
     fn plots(&self, sight: &Sight) -> Vec<(u32, Plot)> {
-        let [first, last] = [-self.reach, self.reach]
-            .map(|step| ((sight.eye.xz() + f64::from(step)) / f64::from(PLOT)).floor().as_i64vec2());
-        let plot = |index: glam::I64Vec2| {
-            let corner = (index.as_dvec2() * f64::from(PLOT) - sight.eye.xz()).as_vec2();
-            let (middle, half) = (corner + PLOT / 2.0, Vec2::splat(PLOT / 2.0 + 0.1));
-            let distance_on = |chunk: &Bounds| {
-                let own = (chunk.middle - sight.eye).as_vec3();
-                let (centre, reach) = (Vec3::new(middle.x, own.y, middle.y), Vec3::new(half.x, chunk.half.y, half.y));
-                let is_on = (own.xz() - middle).abs().cmple(chunk.half.xz() + half).all();
-                (is_on && sight.sees_local(centre, reach + LONGEST_BLADE))
-                    .then(|| (centre.abs() - reach).max(Vec3::ZERO).length())
-            };
-            let distance = self.near.iter().filter_map(distance_on).reduce(f32::min).filter(|own| *own < self.reach)?;
+        let (side, mut nearest) = (f64::from(PLOT), BTreeMap::new());
+        let corner_of = |index: I64Vec2| (index.as_dvec2() * side - sight.eye.xz()).as_vec2();
+        for chunk in &self.near {
+            let (own, reach) = ((chunk.middle - sight.eye).as_vec3(), Vec2::splat(self.reach));
+            let corners = [(own - chunk.half).xz().max(-reach), (own + chunk.half).xz().min(reach)];
+            let [first, last] =
+                corners.map(|corner| ((sight.eye.xz() + corner.as_dvec2()) / side).floor().as_i64vec2());
+            for index in indices_between(first, last) {
+                let flat = corner_of(index) + PLOT / 2.0;
+                let (middle, half) =
+                    (Vec3::new(flat.x, own.y, flat.y), Vec3::splat(PLOT / 2.0 + 0.1).with_y(chunk.half.y));
+                let distance = (middle.abs() - half).max(Vec3::ZERO).length();
+                if distance < self.reach && sight.sees_local(middle, half + LONGEST_BLADE) {
+                    nearest.entry(index.to_array()).and_modify(|own| *own = distance.min(*own)).or_insert(distance);
+                }
+            }
+        }
+        let plot = |(index, distance): ([i64; 2], f32)| {
             let blades = BLADES as f32 * (FULL_REACH / distance).powf(THINNING).min(1.0);
             // In steps of √2, so that many plots share a draw call.
             let blades = ((2.0 * blades.log2()).ceil() / 2.0).exp2().ceil() as u32;
-            let [x, z] = index.to_array().map(|own| own.rem_euclid((PERIOD / f64::from(PLOT)) as i64) as u64);
-            Some((blades.min(BLADES), Plot { corner, seed: derive_seed(x, z) as u32 }))
+            let [x, z] = index.map(|own| own.rem_euclid((PERIOD / side) as i64) as u64);
+            (blades.min(BLADES), Plot { corner: corner_of(index.into()), seed: derive_seed(x, z) as u32 })
         };
-        indices_between(first, last).filter_map(plot).collect()
+        nearest.into_iter().map(plot).collect()
     }
 }

@@ -10,7 +10,7 @@ use landwright::stream::{Ground, PieceId};
 use landwright::{Materials, Ranges, Surface};
 
 use crate::camera::{Bounds, Sight};
-use crate::gpu::{Bound, Gpu, Lease, Pass, Pool, Recipe, Slots};
+use crate::gpu::{Bound, Gpu, Lease, Pass, Pool, Recipe, Slots, batches};
 use crate::materials::packed_colour;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -58,6 +58,7 @@ struct Chunk {
     finest_cell: f64,
     level: u32,
     name: f32,
+    has_grass: bool,
 }
 
 /// How the ground is drawn in a pass.
@@ -152,6 +153,11 @@ impl Chunks {
                 corner: DVec3::from(mesh.block.min().map(|index| index as f64)) * steps,
                 finest_cell: mesh.cell_size() / steps,
                 level,
+                has_grass: mesh
+                    .surfaces
+                    .iter()
+                    .flat_map(Surface::shares)
+                    .any(|(id, _)| materials.finishes().get(usize::from(id)).is_some_and(|own| own.grass > 0.0)),
                 name: ground.chunk().into_iter().fold(level.into(), |seed, index| derive_seed(seed, index as u64))
                     as u16 as f32
                     / 65536.0,
@@ -172,9 +178,9 @@ impl Chunks {
         self.pool.bytes()
     }
 
-    /// The boxes of those that are shown.
-    pub fn bounds(&self) -> impl Iterator<Item = &Bounds> {
-        self.slots.shown().map(|chunk| &chunk.bounds)
+    /// The boxes of those that are shown and have a material with grass.
+    pub fn grassy(&self) -> impl Iterator<Item = &Bounds> {
+        self.slots.shown().filter(|chunk| chunk.has_grass).map(|chunk| &chunk.bounds)
     }
 
     pub fn table(&self, eye: DVec3, ranges: &Ranges) -> Vec<ChunkRow> {
@@ -198,8 +204,6 @@ impl Chunks {
 
     pub fn draw(&self, pass: &mut Pass, sight: &Sight, style: Style) {
         let mut seen: Vec<_> = self.slots.shown().filter(|chunk| sight.sees(&chunk.bounds)).collect();
-        // The nearest first, so that less is shaded only to be covered.
-        seen.sort_by_cached_key(|chunk| (chunk.lease.page, chunk.bounds.gap(sight.eye).length_squared().to_bits()));
         pass.stats.chunks += if sight.is_camera() { seen.len() as u32 } else { 0 };
         let (vertex, fragment) = match style {
             Style::Shaded => ("ground_vertex", Some("ground_fragment")),
@@ -207,27 +211,21 @@ impl Chunks {
             Style::Turf => ("ground_vertex", Some("turf_fragment")),
             Style::Depth => ("ground_depth_vertex", None),
         };
-        // An indexed vertex cannot know which corner of its triangle it is.
-        let is_indexed = style != Style::Wireframe;
-        for chunks in seen.chunk_by(|a, b| a.lease.page == b.lease.page) {
-            let page = self.pool.page(chunks[0].lease.page);
-            if is_indexed {
+        let culls_back_faces = matches!(style, Style::Shaded | Style::Wireframe);
+        let recipe = Recipe { vertex, fragment, culls_back_faces, ..Recipe::default() };
+        for chunks in batches(&mut seen, |chunk| (chunk.bounds.gap(sight.eye).length(), chunk.lease.page)) {
+            let (page, runs) = (self.pool.page(chunks[0].lease.page), chunks.iter().map(|chunk| chunk.indices.clone()));
+            if style == Style::Wireframe {
+                // An indexed vertex cannot know which corner of its triangle it is.
+                pass.bind(3, &pass.gpu.group(&[Bound::Storage(&page); 2]));
+                pass.follow(Recipe { has_own_group: true, ..recipe });
+                runs.for_each(|run| pass.draw(run, 0..1));
+            } else {
                 pass.raw.set_vertex_buffer(0, page.get());
                 pass.raw.set_index_buffer(page.get(), wgpu::IndexFormat::Uint32);
-            } else {
-                pass.bind(3, &pass.gpu.group(&[Bound::Storage(&page); 2]));
+                pass.follow(Recipe { buffers: &[Some(VERTICES)], ..recipe });
+                pass.draw_runs(runs.map(|run| (run, 0)));
             }
-            let buffers = &[Some(VERTICES)][..usize::from(is_indexed)];
-            let culls_back_faces = matches!(style, Style::Shaded | Style::Wireframe);
-            pass.follow(Recipe {
-                vertex,
-                fragment,
-                buffers,
-                culls_back_faces,
-                has_own_group: !is_indexed,
-                is_cut_out: false,
-            });
-            pass.draw_runs(chunks.iter().map(|chunk| chunk.indices.clone()), is_indexed);
         }
     }
 }

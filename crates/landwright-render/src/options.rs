@@ -99,8 +99,10 @@ impl DebugView {
 pub struct Stats {
     /// Triangles sent to the GPU.
     pub triangles: u64,
-    /// Draw calls. One of them draws all the chunks of a pool's page.
+    /// Draw calls. One of them can draw many chunks or tiles.
     pub draw_calls: u32,
+    /// What those calls draw, counting each chunk and tile. Metal needs a call for each.
+    pub meshes: u32,
     /// Chunks in the camera's view.
     pub chunks: u32,
     /// Props that are loaded, in view or not.

@@ -7,11 +7,15 @@ use glam::{DVec3, Vec2, Vec3, Vec3Swizzles, Vec4};
 use landwright::field::math::derive_seed;
 use landwright::stream::{PieceId, PropTile};
 use landwright::{Prop, Ranges};
-pub use models::{IS_CROWN, IS_CUT_OUT, Models, SKIN_FLAGS, STRETCHES, TILTS, TURNS};
+#[cfg(test)]
+pub use models::ModelRow;
+pub use models::{IS_CROWN, IS_CUT_OUT, IS_LEAFY, Models, SKIN_FLAGS, STRETCHES, TILTS, TURNS};
 
 use crate::camera::{Bounds, Sight};
-use crate::gpu::{Bound, Gpu, Lease, Pass, Pool, Recipe, Slots};
+use crate::gpu::{Bound, Gpu, Lease, Pass, Pool, Recipe, Slice, Slots, Writes, batches};
 
+/// The most impostors in one run of indices.
+const RUN: u32 = 4096;
 /// A prop whose radius is fewer pixels is not drawn.
 pub const LEAST_PIXELS: f32 = 0.35;
 
@@ -40,6 +44,7 @@ struct Tile {
     lease: Lease,
     origin: DVec3,
     bounds: Bounds,
+    is_forest: bool,
     /// Empty for a forest, whose props are never meshes.
     instances: Vec<Instance>,
     largest_size: f32,
@@ -50,9 +55,11 @@ struct Tile {
 pub struct Props {
     pool: Pool,
     slots: Slots<Tile>,
+    quads: Slice,
     /// The props that are near enough to be meshes in this frame, in the order of their meshes.
     near: Vec<Near>,
     focal: f32,
+    /// Of props and of forests.
     reaches: [f32; 2],
 }
 
@@ -62,25 +69,19 @@ struct Near {
     instance: Instance,
 }
 
-impl Default for Props {
-    fn default() -> Self {
+impl Props {
+    pub fn new(gpu: &Gpu) -> Self {
+        let quads: Vec<_> = (0..RUN).map(|quad| [0, 1, 2, 2, 1, 3].map(|corner| 4 * quad + corner)).collect();
         Self {
             pool: Pool::new::<Instance>(8 << 20),
             slots: Slots::default(),
+            quads: gpu.filled("impostors", &quads, wgpu::BufferUsages::INDEX),
             near: Vec::new(),
             focal: 0.0,
             reaches: [0.0; 2],
         }
     }
-}
 
-impl Tile {
-    fn is_forest(&self) -> bool {
-        self.instances.is_empty()
-    }
-}
-
-impl Props {
     /// Returns how many bytes it uploaded.
     pub fn add(&mut self, gpu: &Gpu, id: PieceId, tile: &PropTile, is_forest: bool, models: &Models) -> usize {
         // A tile that was made just before the world was replaced can name a model that is gone.
@@ -105,6 +106,7 @@ impl Props {
             Tile {
                 lease,
                 origin,
+                is_forest,
                 bounds: Bounds::around(origin, corners.chain(instances.iter().map(|own| own.position))),
                 largest_size: most(&|own| own.size),
                 mesh_reach: most(&|own| own.size * models.row(own.model).mesh_reach),
@@ -131,7 +133,7 @@ impl Props {
         let sum = |is_forest| {
             self.slots
                 .shown()
-                .filter(|tile| tile.is_forest() == is_forest)
+                .filter(|tile| tile.is_forest == is_forest)
                 .map(|tile| tile.lease.records.len())
                 .sum::<usize>()
         };
@@ -139,7 +141,7 @@ impl Props {
     }
 
     pub fn table(&self, eye: DVec3) -> Vec<Vec4> {
-        self.slots.table(|tile| (tile.origin - eye).as_vec3().extend(tile.is_forest().into()))
+        self.slots.table(|tile| (tile.origin - eye).as_vec3().extend(tile.is_forest.into()))
     }
 
     /// Chooses the meshes for all of a frame's passes. The shader leaves the same props out of the impostors.
@@ -165,50 +167,50 @@ impl Props {
         self.near.sort_unstable_by_key(|near| (near.mesh, near.middle.length_squared().to_bits()));
     }
 
-    pub fn draw(&self, pass: &mut Pass, sight: &Sight, models: &Models) {
-        self.draw_meshes(pass, sight, models);
-        self.draw_impostors(pass, sight);
-    }
-
-    fn draw_meshes(&self, pass: &mut Pass, sight: &Sight, models: &Models) {
+    pub fn draw_meshes(&self, pass: &mut Pass, sight: &Sight, models: &Models) {
         let seen: Vec<_> =
             self.near.iter().filter(|near| sight.sees_local(near.middle, Vec3::splat(near.instance.size))).collect();
         if seen.is_empty() {
             return;
         }
-        let (vertex, fragment) = if sight.is_camera() {
-            ("prop_vertex", "prop_fragment")
-        } else {
-            ("prop_depth_vertex", "prop_depth_fragment")
-        };
-        let buffers = &[Some(models::VERTICES), Some(INSTANCES)];
-        pass.follow(Recipe { vertex, fragment: Some(fragment), buffers, is_cut_out: true, ..Recipe::default() });
         let instances = pass.upload(&seen.iter().map(|near| near.instance).collect::<Vec<_>>());
         pass.raw.set_vertex_buffer(1, instances.get());
-        let mut first = 0;
-        for alike in seen.chunk_by(|a, b| a.mesh == b.mesh) {
-            models.draw(pass, alike[0].mesh, first..first + alike.len() as u32);
-            first += alike.len() as u32;
+        // Leaves lie many deep, so what shows is found first and only that is shaded.
+        let turns: &[_] = match sight.is_camera() {
+            true => &[
+                ("prop_vertex", "prop_coverage_fragment", Writes::Depth),
+                ("prop_vertex", "prop_fragment", Writes::Colour),
+            ],
+            false => &[("prop_depth_vertex", "prop_depth_fragment", Writes::Both)],
+        };
+        for &(vertex, fragment, writes) in turns {
+            let (buffers, is_cut_out) = (&[Some(models::VERTICES), Some(INSTANCES)], writes == Writes::Depth);
+            pass.follow(Recipe { vertex, fragment: Some(fragment), buffers, is_cut_out, writes, ..Recipe::default() });
+            let mut first = 0;
+            for alike in seen.chunk_by(|a, b| a.mesh == b.mesh) {
+                models.draw(pass, alike[0].mesh, first..first + alike.len() as u32);
+                first += alike.len() as u32;
+            }
         }
     }
 
-    fn draw_impostors(&self, pass: &mut Pass, sight: &Sight) {
+    pub fn draw_impostors(&self, pass: &mut Pass, sight: &Sight) {
         let is_wanted = |tile: &&Tile| {
             let gap = tile.bounds.gap(sight.eye);
             let farthest = ((tile.bounds.middle - sight.eye).as_vec3().abs() + tile.bounds.half).xz().length();
-            gap.xz().length() <= self.reaches[usize::from(tile.is_forest())]
-                && (!tile.is_forest() || farthest > self.reaches[0])
+            gap.xz().length() <= self.reaches[usize::from(tile.is_forest)]
+                && (!tile.is_forest || farthest > self.reaches[0])
                 && tile.largest_size * self.focal >= LEAST_PIXELS * gap.length()
                 && sight.sees(&tile.bounds)
         };
         let mut seen: Vec<_> = self.slots.shown().filter(is_wanted).collect();
-        seen.sort_by_cached_key(|tile| (tile.lease.page, tile.bounds.gap(sight.eye).length_squared().to_bits()));
         let (vertex, fragment) = if sight.is_camera() {
             ("impostor_vertex", "impostor_fragment")
         } else {
             ("impostor_depth_vertex", "impostor_depth_fragment")
         };
-        for tiles in seen.chunk_by(|a, b| a.lease.page == b.lease.page) {
+        pass.raw.set_index_buffer(self.quads.get(), wgpu::IndexFormat::Uint32);
+        for tiles in batches(&mut seen, |tile| (tile.bounds.gap(sight.eye).length(), tile.lease.page)) {
             pass.bind(3, &pass.gpu.group(&[Bound::Storage(&self.pool.page(tiles[0].lease.page))]));
             pass.follow(Recipe {
                 vertex,
@@ -217,7 +219,9 @@ impl Props {
                 has_own_group: true,
                 ..Recipe::default()
             });
-            pass.draw_runs(tiles.iter().map(|tile| 6 * tile.lease.records.start..6 * tile.lease.records.end), false);
+            pass.draw_runs(tiles.iter().flat_map(|Tile { lease: Lease { records, .. }, .. }| {
+                records.clone().step_by(RUN as usize).map(|first| (0..6 * RUN.min(records.end - first), 4 * first))
+            }));
         }
     }
 }

@@ -2,9 +2,9 @@
 
 mod draw;
 
-use glam::Vec3Swizzles;
-use landwright::World;
+use glam::{DVec3, Vec3Swizzles};
 use landwright::stream::{Content, Event, Piece, Revision, Streamer};
+use landwright::{Settings, World};
 use rustc_hash::FxHashSet;
 
 use crate::clipmaps::{Clipmaps, Uses};
@@ -39,6 +39,8 @@ pub struct Renderer {
     targets: Option<draw::Targets>,
     scratch: Scratch,
     seconds: f64,
+    /// The last that was finite.
+    camera: Camera,
     /// What has been done towards the next frame.
     stats: Stats,
 }
@@ -63,7 +65,7 @@ impl Renderer {
             textures,
             models,
             chunks: Chunks::default(),
-            props: Props::default(),
+            props: Props::new(&gpu),
             clipmaps: Clipmaps::new(&gpu, &world, Uses::new(world.settings(), options.view)),
             shadows: Shadows::new(&gpu, &options),
             grass: Grass::new(&gpu),
@@ -72,6 +74,7 @@ impl Renderer {
             targets: None,
             scratch: Scratch::default(),
             seconds: 0.0,
+            camera: Camera::looking(DVec3::ZERO, DVec3::NEG_Z),
             stats: Stats::default(),
             options,
             world,
@@ -103,7 +106,7 @@ impl Renderer {
 
     /// Sets the clock by which water, grass and clouds move.
     pub fn set_time(&mut self, seconds: f64) {
-        self.seconds = seconds;
+        self.seconds = if seconds.is_finite() { seconds } else { self.seconds };
     }
 
     /// Polls the streamer until [`Options::upload_bytes`] have been sent. Call it once a frame, after [`Streamer::update`].
@@ -142,8 +145,10 @@ impl Renderer {
             }
             on_event(event);
         }
-        self.clipmaps.follow(&self.gpu, camera.eye.xz(), None, &mut self.stats);
-        self.forget_surveys();
+        let eye = self.accept(camera).eye;
+        self.clipmaps.follow(&self.gpu, eye.xz(), None, &mut self.stats);
+        self.shadows.forget();
+        self.grass.survey = Default::default();
         Ok(())
     }
 
@@ -160,16 +165,21 @@ impl Renderer {
             (self.textures, self.models) = assets(&self.gpu, world, &self.options)?;
         }
         if !has_same_models {
-            self.props = Props::default();
+            self.props = Props::new(&self.gpu);
         }
-        let images =
-            |world: &World| (world.settings().clipmaps, world.settings().detail, world.settings().lod.view_distance);
+        let images = |world: &World| {
+            let Settings { clipmaps, detail, lod, .. } = world.settings();
+            (*clipmaps, detail.distance, detail.scale, detail.height_blend, lod.view_distance)
+        };
         match streamer.edits_since(self.revision).filter(|_| has_same_assets && images(world) == images(old)) {
             Some(changes) => self.clipmaps.edit(world, changes),
             None => self.clipmaps = Clipmaps::new(&self.gpu, world, Uses::new(world.settings(), self.options.view)),
         }
-        if !has_same_assets || world.settings() != old.settings() {
-            self.forget_surveys();
+        if !has_same_assets || world.settings().lod != old.settings().lod {
+            self.shadows.forget();
+        }
+        if !has_same_assets || world.settings().detail != old.settings().detail {
+            self.grass.survey = Default::default();
         }
         (self.world, self.revision) = (world.clone(), streamer.revision());
         Ok(())
@@ -206,9 +216,11 @@ impl Renderer {
         bytes
     }
 
-    fn forget_surveys(&mut self) {
-        self.shadows.forget();
-        self.grass.survey = Default::default();
+    /// As in the streamer, one bad frame spoils nothing.
+    fn accept(&mut self, camera: &Camera) -> Camera {
+        let is_valid = camera.eye.abs().cmplt(DVec3::splat(1e12)).all() && camera.field_of_view.is_finite();
+        self.camera = if is_valid { *camera } else { self.camera };
+        self.camera
     }
 }
 

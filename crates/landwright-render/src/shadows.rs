@@ -16,6 +16,9 @@ const OVERHEAD_REACHES: [f64; 2] = [110.0, 2200.0];
 const OVERHEAD_SIDE: u32 = 1024;
 const COVER_LEVELS: u32 = 5;
 
+/// The least frames between two drawings of each that changes call for. The wide ones cost most and change least.
+const RESTS: [u32; CASCADES + 2] = [1, 2, 5, 15, 30, 2, 30];
+
 pub struct Shadows {
     pub cascades: Image,
     /// For each view from above, the mean and the spread of its heights at ever coarser levels.
@@ -23,8 +26,8 @@ pub struct Shadows {
     overhead: Image,
     /// The cascades, and then the views from above.
     surveys: [Survey; CASCADES + 2],
-    /// The last that was drawn only because it was spoilt.
-    turn: usize,
+    /// For each, the frames since it was drawn.
+    ages: [u32; CASCADES + 2],
 }
 
 impl Shadows {
@@ -35,7 +38,7 @@ impl Shadows {
             cover: Image::new(gpu, "cover", wgpu::TextureFormat::Rg16Float, [cover_side, cover_side, 2], COVER_LEVELS),
             overhead: Image::stack(gpu, "overhead", DEPTH_FORMAT, OVERHEAD_SIDE, 1),
             surveys: Default::default(),
-            turn: 0,
+            ages: Default::default(),
         }
     }
 
@@ -71,14 +74,18 @@ impl Shadows {
                 stride: 1 << COVER_LEVELS,
             }),
         };
-        let count = self.surveys.len();
-        let mut waiting = (1..=count).map(|step| (self.turn + step) % count).filter(|index| *index > 0);
-        self.turn = waiting.find(|index| self.surveys[*index].is_spoilt()).unwrap_or(self.turn);
+        self.ages = self.ages.map(|age| age.saturating_add(1));
+        let overdue =
+            |index: &usize| self.ages[*index].checked_sub(RESTS[*index]).filter(|_| self.surveys[*index].is_spoilt());
+        let turn = (1..self.surveys.len()).filter(|index| overdue(index).is_some()).max_by_key(overdue);
         let mut due = Vec::new();
         for (index, survey) in self.surveys.iter_mut().enumerate() {
             match plan(index).filter(|_| options.view == DebugView::Shaded) {
-                Some(plan) if survey.is_lost(&plan, eye) || survey.is_spoilt() && [0, self.turn].contains(&index) => {
+                Some(plan)
+                    if survey.is_lost(&plan, eye) || survey.is_spoilt() && (index == 0 || turn == Some(index)) =>
+                {
                     survey.move_to(plan, eye);
+                    self.ages[index] = 0;
                     due.push((index, plan));
                 }
                 Some(_) => {}

@@ -269,7 +269,7 @@ fn a_continent_is_redrawn_from_its_cache_but_for_what_was_painted() {
     assert!(painted.0.contains("55 of 64") && painted.1 != first.1, "{}", painted.0);
     std::fs::remove_dir_all(desk.path(".cache")).unwrap();
     assert!(draw().1 == painted.1);
-    edit(&desk, "w/kit/kit.toml", "#7f8a62", "#7f8a00");
+    edit(&desk, "w/kit/kit.toml", "#6a7448", "#6a7400");
     assert!(!draw().0.contains("cached"));
 }
 

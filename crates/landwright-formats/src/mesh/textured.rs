@@ -89,15 +89,17 @@ impl<'a> TexturedPart<'a> {
             normal: material.normal_texture().map(|info| file(info.texture())).transpose()?,
             cutoff: (material.alpha_mode() != AlphaMode::Opaque).then(|| material.alpha_cutoff().unwrap_or(0.5)),
         };
-        Ok(if part.corners.iter().all(|corner| corner.normal != Vec3::ZERO) { part } else { part.faceted() })
+        let lacks_normals =
+            part.triangles.as_flattened().iter().any(|own| part.corners[*own as usize].normal == Vec3::ZERO);
+        Ok(if lacks_normals { part.faceted() } else { part })
     }
 
-    /// With flat faces, as the standard asks of a mesh that has no normals.
+    /// With a flat face wherever a normal is missing, as the standard asks of a mesh that has none.
     fn faceted(self) -> Self {
         let face = |triangle: &[u32; 3]| {
             let corners @ [a, b, c] = triangle.map(|corner| self.corners[corner as usize]);
             let normal = (b.position - a.position).cross(c.position - a.position).normalize_or(Vec3::Y);
-            corners.map(|corner| Corner { normal, ..corner })
+            corners.map(|corner| Corner { normal: corner.normal.normalize_or(normal), ..corner })
         };
         let triangles = (0..self.triangles.len() as u32).map(|index| [0, 1, 2].map(|corner| 3 * index + corner));
         Self { corners: self.triangles.iter().flat_map(face).collect(), triangles: triangles.collect(), ..self }

@@ -80,7 +80,7 @@ pub fn crown(builder: &mut Builder, part: &Part, trunk: Option<&Part>, dice: &mu
         let light = |position: Vec3| {
             let within = (position - middle) / radii;
             let normal = within + 0.7 * (position - centre).normalize_or_zero() + 0.25 * Vec3::Y;
-            let openness = (0.35 + 0.6 * within.length() + 0.25 * within.y).clamp(0.35, 1.15);
+            let openness = (0.15 + 0.8 * within.length() + 0.3 * within.y).clamp(0.25, 1.15);
             (normal.normalize_or(Vec3::Y), colour * openness)
         };
         for _ in 0..11 {

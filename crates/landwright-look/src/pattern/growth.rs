@@ -36,7 +36,7 @@ fn sward(canvas: &mut Canvas, dice: &mut Dice, tufts: usize, length: f32, [lush,
 fn dot(canvas: &mut Canvas, at: Vec2, radius: f32, texel: Texel) {
     canvas.stamp(at, Vec2::X * radius, radius, |point| {
         let rise = 1.0 - point.length_squared();
-        (rise > 0.0).then(|| Texel { height: texel.height + 0.6 * radius * rise, ..texel })
+        (rise > 0.0).then_some(Texel { height: texel.height + 0.6 * radius * rise, ..texel })
     });
 }
 
@@ -64,7 +64,7 @@ pub fn litter() -> Canvas {
         Texel { colour, height: 0.014 * moss + 0.001 * grain, roughness: 0.9 }
     });
     for _ in 0..2600 {
-        let colour = rgb(dice.pick(&[0x7A6438, 0x685030, 0x8A7844, 0x5C6434])) * dice.between(0.7, 1.1);
+        let colour = rgb(dice.pick(&[0x6C6238, 0x5A5030, 0x7A7444, 0x566434])) * dice.between(0.7, 1.1);
         let texel = Texel { colour, height: dice.between(-0.005, 0.004), roughness: 0.75 };
         canvas.leaf(dice.point(), dice.heading() * dice.between(0.02, 0.036), 0.017, dice.between(-1.0, 1.0), texel);
     }

@@ -104,7 +104,13 @@ impl Sheets {
     pub fn receive(&mut self, gpu: &Gpu, waits: bool) -> Option<(Texels, usize)> {
         self.layers.iter().find(|sheet| sheet.awaited > 0)?;
         let receiver = self.receiver.get_mut().ok()?;
-        let Patch { layer, texels, words } = if waits { receiver.recv().ok() } else { receiver.try_recv().ok() }?;
+        let mut patch = receiver.try_recv().ok();
+        while waits && patch.is_none() {
+            // A thread of the pool must help, or it could wait for itself.
+            let has_helped = rayon::yield_now() == Some(rayon::Yield::Executed);
+            patch = if has_helped { receiver.try_recv().ok() } else { Some(receiver.recv().ok()?) };
+        }
+        let Patch { layer, texels, words } = patch?;
         let sheet = &mut self.layers[layer];
         let first = sheet.window.address(texels.first).as_uvec2().extend(layer as u32);
         self.image.write(gpu, first.into(), 0, texels.size().as_uvec2().into(), bytemuck::cast_slice(&words));

@@ -4,14 +4,14 @@ use std::ops::Range;
 
 use bytemuck::Pod;
 use rustc_hash::FxHashMap;
-use wgpu::util::{DrawIndexedIndirectArgs, DrawIndirectArgs};
+use wgpu::util::DrawIndexedIndirectArgs;
 use wgpu::{BufferUsages, LoadOp, Operations, StoreOp, TextureFormat};
 
 use super::{Bound, DEPTH_FORMAT, Gpu, Group, Image, Slice, Target};
 use crate::Stats;
 use crate::camera::Sight;
 
-/// How something is drawn. The rest of its pipeline comes from the first pass that uses it.
+/// How something is drawn. Its shaders and targets name its pipeline, so each pair of shaders has one recipe.
 #[derive(Clone, Copy, Default)]
 pub struct Recipe<'a> {
     pub vertex: &'static str,
@@ -21,8 +21,18 @@ pub struct Recipe<'a> {
     pub culls_back_faces: bool,
     /// Whether its alpha is the share of the pixel that it covers.
     pub is_cut_out: bool,
+    pub writes: Writes,
     /// Whether it reads bind group 3.
     pub has_own_group: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Writes {
+    #[default]
+    Both,
+    Depth,
+    /// Only where its depth has been written before.
+    Colour,
 }
 
 pub struct Pipelines {
@@ -186,32 +196,25 @@ impl Pass<'_> {
         self.raw.draw_indexed(indices, 0, instances);
     }
 
-    /// One call for many runs of indices, or else of vertices.
-    pub fn draw_runs(&mut self, runs: impl Iterator<Item = Range<u32>>, is_indexed: bool) {
-        let (mut bytes, mut count, mut corners) = (Vec::new(), 0, 0);
-        for run in runs {
-            let (first, length) = (run.start, run.len() as u32);
-            let indexed = DrawIndexedIndirectArgs {
-                first_index: first,
-                index_count: length,
-                instance_count: 1,
-                ..Default::default()
-            };
-            let plain =
-                DrawIndirectArgs { first_vertex: first, vertex_count: length, instance_count: 1, first_instance: 0 };
-            bytes.extend_from_slice(if is_indexed { indexed.as_bytes() } else { plain.as_bytes() });
-            (count, corners) = (count + 1, corners + run.len());
-        }
-        let Slice { buffer, bytes } = self.upload(&bytes);
-        self.count(corners);
-        match is_indexed {
-            true => self.raw.multi_draw_indexed_indirect(&buffer, bytes.start, count),
-            false => self.raw.multi_draw_indirect(&buffer, bytes.start, count),
-        }
+    /// One call for many runs of indices, each with a number that is added to them.
+    pub fn draw_runs(&mut self, runs: impl Iterator<Item = (Range<u32>, u32)>) {
+        let arguments = |(run, base): (Range<u32>, u32)| DrawIndexedIndirectArgs {
+            first_index: run.start,
+            index_count: run.len() as u32,
+            base_vertex: base as i32,
+            instance_count: 1,
+            first_instance: 0,
+        };
+        let runs: Vec<_> = runs.map(arguments).collect();
+        let Slice { buffer, bytes } = self.upload(&runs);
+        self.count(runs.iter().map(|run| run.index_count as usize).sum());
+        self.stats.meshes += runs.len() as u32 - 1;
+        self.raw.multi_draw_indexed_indirect(&buffer, bytes.start, runs.len() as u32);
     }
 
     fn count(&mut self, corners: usize) {
         self.stats.draw_calls += 1;
+        self.stats.meshes += 1;
         self.stats.triangles += corners as u64 / 3;
     }
 
@@ -220,7 +223,11 @@ impl Pass<'_> {
         let options = wgpu::PipelineCompilationOptions { constants, ..Default::default() };
         let groups: Vec<_> = self.layouts[..3 + usize::from(recipe.has_own_group)].iter().map(Option::as_ref).collect();
         let layout = wgpu::PipelineLayoutDescriptor { bind_group_layouts: &groups, ..Default::default() };
-        let targets: Vec<_> = self.formats.iter().map(|format| Some((*format).into())).collect();
+        let write_mask =
+            if recipe.writes == Writes::Depth { wgpu::ColorWrites::empty() } else { wgpu::ColorWrites::ALL };
+        let is_repeat = recipe.writes == Writes::Colour;
+        let targets: Vec<_> =
+            self.formats.iter().map(|format| Some(wgpu::ColorTargetState { write_mask, ..(*format).into() })).collect();
         // Mesa's software driver culls before it rounds corners to pixels, which now and then leaves a hole where a sliver was.
         let cull_mode = (recipe.culls_back_faces && !self.gpu.is_software()).then_some(wgpu::Face::Back);
         self.gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
@@ -241,8 +248,12 @@ impl Pass<'_> {
             primitive: wgpu::PrimitiveState { cull_mode, ..Default::default() },
             depth_stencil: self.has_depth.then(|| wgpu::DepthStencilState {
                 format: DEPTH_FORMAT,
-                depth_write_enabled: Some(true),
-                depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
+                depth_write_enabled: Some(!is_repeat),
+                depth_compare: Some(if is_repeat {
+                    wgpu::CompareFunction::Equal
+                } else {
+                    wgpu::CompareFunction::GreaterEqual
+                }),
                 stencil: Default::default(),
                 bias: Default::default(),
             }),

@@ -67,6 +67,16 @@ impl Pool {
     }
 }
 
+/// Sorts pieces into batches that each lie in one page, roughly from the nearest, so that less is shaded only to be covered.
+pub fn batches<T>(pieces: &mut [T], place: impl Fn(&T) -> (f32, usize)) -> impl Iterator<Item = &[T]> {
+    let band = |distance: f32| (distance as u32 / 100 + 1).ilog2();
+    pieces.sort_by_cached_key(|piece| {
+        let (distance, page) = place(piece);
+        (band(distance), page, distance.to_bits())
+    });
+    pieces.chunk_by(move |a, b| place(a).1 == place(b).1)
+}
+
 fn put<T>(places: &mut Vec<Option<T>>, value: T) {
     match places.iter_mut().find(|place| place.is_none()) {
         Some(place) => *place = Some(value),

@@ -20,7 +20,8 @@ pub const TILTS: u32 = 4;
 pub const IS_CROWN: u32 = 1;
 pub const IS_CUT_OUT: u32 = 2;
 pub const STRETCHES: u32 = 4;
-pub const SKIN_FLAGS: u32 = 8;
+pub const IS_LEAFY: u32 = 8;
+pub const SKIN_FLAGS: u32 = 16;
 /// How far each coarser mesh may stray, as a share of the radius.
 const ERRORS: [f32; 3] = [1.0 / 512.0, 1.0 / 128.0, 1.0 / 40.0];
 /// A model without leaves is a mesh down to this many pixels across, since straight edges give an impostor away.
@@ -49,7 +50,7 @@ pub struct ModelRow {
     pub radius: f32,
     half_size: Vec2,
     pub mesh_reach: f32,
-    is_plant: f32,
+    has_crown: u32,
 }
 
 struct Meshes {
@@ -119,6 +120,10 @@ impl Models {
 
     pub fn draw(&self, pass: &mut Pass, (model, level): (u32, usize), instances: Range<u32>) {
         let meshes = &self.all[model as usize];
+        // A part can be too small to have any triangle.
+        if meshes.indices.bytes.is_empty() {
+            return;
+        }
         pass.raw.set_vertex_buffer(0, meshes.vertices.get());
         pass.raw.set_index_buffer(meshes.indices.get(), wgpu::IndexFormat::Uint32);
         pass.draw_indexed(meshes.levels[level].1.clone(), instances);
@@ -157,11 +162,21 @@ impl Meshes {
     /// `None` if it is too large for the device.
     fn new(gpu: &Gpu, figure: &Figure, textures: &[Arc<Texture>], portrait_side: u32) -> Option<Self> {
         let is_cut_out = |group: &Group| group.texture.as_ref().is_some_and(|texture| texture.is_cut_out);
+        let area = |is_cut: bool| {
+            figure.groups.iter().filter(|group| is_cut_out(group) == is_cut).map(Group::area).sum::<f32>()
+        };
+        // A house with a cut-out window is no plant.
+        let is_plant = area(true) > 0.5 * area(false);
         let (mut vertices, mut indices) = (Vec::new(), Vec::new());
         for group in &figure.groups {
             let layer =
                 group.texture.as_ref().and_then(|texture| textures.iter().position(|own| Arc::ptr_eq(own, texture)));
-            let flags = [(group.is_crown, IS_CROWN), (is_cut_out(group), IS_CUT_OUT), (group.is_projected, STRETCHES)];
+            let flags = [
+                (group.is_crown, IS_CROWN),
+                (is_cut_out(group), IS_CUT_OUT),
+                (group.is_projected, STRETCHES),
+                (group.is_crown || is_plant && is_cut_out(group), IS_LEAFY),
+            ];
             let skin = layer.unwrap_or(0) as u32 * SKIN_FLAGS
                 + flags.iter().map(|(is_set, flag)| u32::from(*is_set) * flag).sum::<u32>();
             indices.extend(group.triangles.as_flattened().iter().map(|index| index + vertices.len() as u32));
@@ -177,13 +192,13 @@ impl Meshes {
         let bounds = crate::camera::Bounds::around(Default::default(), points());
         let middle = bounds.middle.as_vec3();
         let widest = |of: fn(Vec3) -> f32| points().map(|point| of(point - middle)).fold(1e-3, f32::max);
-        let is_plant = figure.groups.iter().any(is_cut_out);
+
         let row = ModelRow {
             middle,
             radius: widest(Vec3::length),
             half_size: Vec2::new(widest(|offset| offset.xz().length()), widest(|offset| offset.y.abs())),
             mesh_reach: 2.0 / if is_plant { portrait_side as f32 } else { LEAST_SOLID_PIXELS },
-            is_plant: is_plant.into(),
+            has_crown: figure.groups.iter().any(|group| group.is_crown).into(),
         };
 
         let mut levels = vec![(0.0, 0..indices.len() as u32)];

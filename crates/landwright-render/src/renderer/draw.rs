@@ -43,7 +43,7 @@ impl Fixtures {
             })
         };
         // In software, anisotropic filtering makes a frame take minutes.
-        let anisotropy = if gpu.is_software() { 1 } else { 8 };
+        let anisotropy = if gpu.is_software() { 1 } else { 4 };
         let (repeat, clamp) = (AddressMode::Repeat, AddressMode::ClampToEdge);
         Ok(Self {
             samplers: [sampler(repeat, anisotropy, None), sampler(clamp, 1, None), sampler(repeat, 1, None)],
@@ -71,7 +71,8 @@ impl Renderer {
     /// Its depth target. Nearer is greater.
     pub const DEPTH_FORMAT: TextureFormat = DEPTH_FORMAT;
 
-    /// Draws a frame over the whole of a texture, and submits it to the queue.
+    /// Draws a frame over the whole of a texture that has one sample, and submits it to the queue.
+    /// A camera that is not finite stays where it was.
     pub fn draw(&mut self, camera: &Camera, target: &wgpu::TextureView) -> Stats {
         self.draw_with(camera, target, |_| {})
     }
@@ -84,6 +85,7 @@ impl Renderer {
         target: &wgpu::TextureView,
         own: impl FnOnce(&mut wgpu::RenderPass<'_>),
     ) -> Stats {
+        let camera = self.accept(camera);
         let Self { gpu, options, world, textures, models, chunks, props, clipmaps, shadows, grass, fixtures, .. } =
             self;
         let (size, eye, settings) =
@@ -140,7 +142,8 @@ impl Renderer {
         for survey in surveys {
             shadows.draw(&mut recorder, &scene, eye, survey, |pass, sight| {
                 chunks.draw(pass, sight, Style::Depth);
-                props.draw(pass, sight, models);
+                props.draw_meshes(pass, sight, models);
+                props.draw_impostors(pass, sight);
             });
         }
         if is_turf_due {
@@ -163,6 +166,7 @@ impl Renderer {
         pass.bind(2, &drawn);
         if is_shaded {
             grass.draw(&mut pass, &sight);
+            props.draw_meshes(&mut pass, &sight, models);
         }
         chunks.draw(
             &mut pass,
@@ -170,7 +174,7 @@ impl Renderer {
             if options.view == DebugView::Wireframe { Style::Wireframe } else { Style::Shaded },
         );
         if is_shaded {
-            props.draw(&mut pass, &sight, models);
+            props.draw_impostors(&mut pass, &sight);
             pass.cover("sky_fragment", false);
         }
         own(&mut pass.raw);

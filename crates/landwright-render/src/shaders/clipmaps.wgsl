@@ -22,14 +22,13 @@ fn window_share(window: Window, local: vec3f) -> f32 {
 
 fn read_quad(sheet: texture_2d_array<u32>, layer: u32, first: vec2f, within: vec2f) -> Quad {
     let size = i32(textureDimensions(sheet).x);
-    var quad: Quad;
+    var texels: array<vec4u, 4>;
     for (var corner = 0; corner < 4; corner++) {
         let step = vec2i(corner & 1, corner >> 1u);
-        quad.texels[corner] = textureLoad(sheet, vec2u(vec2i(first) + step + size) % u32(size), layer, 0);
-        let shares = mix(1.0 - within, within, vec2f(step));
-        quad.weights[corner] = shares.x * shares.y;
+        texels[corner] = textureLoad(sheet, vec2u(vec2i(first) + step + size) % u32(size), layer, 0);
     }
-    return quad;
+    let shares = vec4f(1.0 - within, within);
+    return Quad(texels, shares.xzxz * shares.yyww);
 }
 
 fn quad_under(sheet: texture_2d_array<u32>, layer: u32, window: Window, local: vec3f) -> Quad {
@@ -66,10 +65,11 @@ fn quad_paint(quad: Quad) -> Paint {
         if any(is_known) {
             paint.weights += select(vec4f(0.0), vec4f(weight), is_known);
         } else if weight > weakest {
-            let slot = firstTrailingBit(dot(vec4u(paint.weights == vec4f(weakest)), vec4u(1u, 2u, 4u, 8u)));
-            paint.materials[slot] = material;
-            paint.weights[slot] = weight;
-        }
+            let slots = vec4u(0u, 1u, 2u, 3u);
+            let slot = firstTrailingBit(dot(vec4u(paint.weights == vec4f(weakest)), vec4u(1u) << slots));
+            paint.materials = select(paint.materials, vec4u(material), slots == vec4u(slot));
+            paint.weights = select(paint.weights, vec4f(weight), slots == vec4u(slot));
+}
     }
     return paint;
 }
@@ -140,13 +140,9 @@ fn patch_vertex(
     @location(1) starts: vec4f,
     @location(2) steps: vec2f,
 ) -> Patch {
-    let at = mix(corners.xy, corners.zw, quad_corner(index));
+    // Two triangles.
+    let at = mix(corners.xy, corners.zw, vec2f((vec2u(0x16u, 0x34u) >> vec2u(index)) & vec2u(1u)));
     return Patch(vec4f(2.0 * at.x - 1.0, 1.0 - 2.0 * at.y, 0.0, 1.0), starts, steps);
-}
-
-// Of two triangles that fill a unit square.
-fn quad_corner(index: u32) -> vec2f {
-    return vec2f((vec2u(0x16u, 0x34u) >> vec2u(index % 6u)) & vec2u(1u));
 }
 
 struct Pair {

@@ -106,7 +106,7 @@ fn ground_look(ground: Ground, spot: Spot) -> Look {
     }
 
     var grain = PLAIN;
-    let fade = ramp(frame.detail_fade.y, frame.detail_fade.x - 1e-3, distance);
+    let fade = ramp(frame.detail_fade.y, 0.9999 * frame.detail_fade.x - 1e-3, distance);
     if fade > 0.0 {
         if cached.share < 0.999 {
             grain = detail(paint, spot);

@@ -35,7 +35,7 @@ fn sunshine(local: vec3f, normal: vec3f) -> f32 {
 // "Variance Shadow Maps", 2006.
 fn openness(local: vec3f, normal: vec3f) -> f32 {
     let distance = length(local);
-    var hidden = vec2f(0.0);
+    var hidden = array(0.0, 0.0);
     var radius = 0.4;
     for (var scale = 0; scale < 6; scale++) {
         let index = scale / 3;
@@ -54,7 +54,7 @@ fn openness(local: vec3f, normal: vec3f) -> f32 {
         }
         radius *= 3.0;
     }
-    return (1.0 - hidden.x) * (1.0 - hidden.y);
+    return saturate(1.0 - hidden[0]) * saturate(1.0 - hidden[1]);
 }
 
 fn skylight(normal: vec3f) -> vec3f {
@@ -94,7 +94,7 @@ struct Lit {
 
 fn shade(local: vec3f, lit: Lit) -> vec3f {
     let facing = dot(lit.normal, frame.sun);
-    let direct = mix(saturate(facing), saturate(0.28 + 0.62 * facing), lit.leafiness);
+    let direct = mix(saturate(facing), saturate(0.16 + 0.78 * facing), lit.leafiness);
     let against = saturate(dot(normalize(local), frame.sun));
     let through = lit.leafiness * 0.4 * against * against * vec3f(1.0, 1.0, 0.4);
     let sun = frame.sunlight * lit.sunshine;

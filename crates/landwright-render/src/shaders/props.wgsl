@@ -1,4 +1,4 @@
-// Props: meshes near by, and farther away *impostors*, which are pictures of a model from several sides.
+// Props that are near enough to be meshes, and what they share with impostors.
 
 struct Instance {
     // Local for a mesh, and from its tile's origin for an impostor.
@@ -22,8 +22,6 @@ struct PropVertex {
     @location(4) skin: u32,
 }
 
-@group(3) @binding(0) var<storage> page_instances: array<Instance>;
-
 fn turned(rotation: vec2f, point: vec3f) -> vec3f {
     return vec3f(rotation.x * point.x - rotation.y * point.z, point.y, rotation.y * point.x + rotation.x * point.z);
 }
@@ -34,10 +32,14 @@ fn farness(instance: Instance, origin: vec3f) -> f32 {
     return saturate((length(origin) / reach - 0.94) / 0.06);
 }
 
-fn tint_of(instance: Instance, origin: vec3f) -> vec3f {
+fn tone_of(instance: Instance) -> f32 {
+    return 0.88 + 0.24 * fract(17.0 * instance.tone);
+}
+
+// Leaves vary in hue from plant to plant, and from stand to stand.
+fn season_of(instance: Instance, origin: vec3f) -> vec3f {
     let stand = noise(frame.wrapped_eye.xz + origin.xz, 1024.0, 16.0).x;
-    let season = (instance.tone - 0.5 + 0.6 * stand) * vec3f(0.5, 0.24, 0.05);
-    return (1.0 + season * models[instance.model].is_plant) * (0.88 + 0.24 * fract(17.0 * instance.tone));
+    return 1.0 + (instance.tone - 0.5 + 0.6 * stand) * vec3f(0.5, 0.24, 0.05);
 }
 
 // Leaves shade each other in their vertex colours, so a plant takes the sky's light at its top.
@@ -48,7 +50,7 @@ fn crown_openness(instance: Instance, origin: vec3f) -> f32 {
 
 // Mipmaps thin foliage out, which this undoes. What comes back is the share of the pixel that is covered.
 fn coverage(alpha: f32, texel: vec2f) -> f32 {
-    let level = max(0.5 * log2(min(dot(dpdx(texel), dpdx(texel)), dot(dpdy(texel), dpdy(texel)))), 0.0);
+    let level = log2(max(min(length(dpdx(texel)), length(dpdy(texel))), 1.0));
     let thickened = alpha * (1.0 + 0.1 * min(level, 6.0));
     return saturate((thickened - 0.5) / clamp(fwidth(thickened), 1e-3, 0.5) + 0.5);
 }
@@ -58,25 +60,27 @@ fn is_lost(covered: f32) -> bool {
 }
 
 struct Prop {
-    @builtin(position) clip: vec4f,
+    // It is drawn twice: to find what shows, and then to shade only that.
+    @builtin(position) @invariant clip: vec4f,
     @location(0) local: vec3f,
     @location(1) @interpolate(perspective, centroid) normal: vec3f,
     @location(2) uv: vec2f,
     @location(3) @interpolate(perspective, centroid) colour: vec3f,
     @location(4) @interpolate(flat) skin: u32,
-    // Its farness, its size, and a crown's openness.
-    @location(5) @interpolate(flat) whole: vec3f,
+    @location(5) @interpolate(flat) farness: f32,
+    @location(6) @interpolate(flat) size: f32,
+    @location(7) @interpolate(flat) crown_openness: f32,
 }
 
 fn placed(vertex: PropVertex, instance: Instance) -> Prop {
     let local = instance.position + turned(instance.rotation, vertex.position * instance.scale);
     let normal = turned(instance.rotation, normalize(vertex.normal / instance.scale));
-    let whole = vec3f(farness(instance, instance.position), instance.size, 1.0);
     // A wall that is stretched has more stones, and not longer ones.
     let along = cross(UP, vertex.normal) / max(length(vertex.normal.xz), 1e-3);
     let stretch = length(along * instance.scale) / instance.scale.y;
     let uv = vertex.uv * vec2f(select(1.0, stretch, (vertex.skin & STRETCHES) != 0u && stretch > 0.01), 1.0);
-    return Prop(project(local), local, normal, uv, vertex.colour, vertex.skin, whole);
+    let far = farness(instance, instance.position);
+    return Prop(project(local), local, normal, uv, vertex.colour, vertex.skin, far, instance.size, 1.0);
 }
 
 @vertex
@@ -87,11 +91,12 @@ fn prop_depth_vertex(vertex: PropVertex, instance: Instance) -> Prop {
 @vertex
 fn prop_vertex(vertex: PropVertex, instance: Instance) -> Prop {
     var prop = placed(vertex, instance);
-    prop.colour *= tint_of(instance, instance.position);
+    prop.colour *= tone_of(instance);
     if (vertex.skin & IS_CROWN) != 0u {
-        let sway = sin(frame.seconds * vec3f(1.3, 2.1, 1.7) + TAU * instance.tone + 0.6 * vertex.position.yzx);
+        let sway = sin(TAU * (frame.seconds * vec3f(13.0, 21.0, 17.0) / 64.0 + instance.tone) + 0.6 * vertex.position.yzx);
         prop.clip = project(prop.local + 0.006 * min(vertex.position.y * instance.scale.y, 12.0) * sway);
-        prop.whole.z = crown_openness(instance, instance.position);
+        prop.crown_openness = crown_openness(instance, instance.position);
+        prop.colour *= season_of(instance, instance.position);
     }
     return prop;
 }
@@ -125,152 +130,26 @@ fn prop_depth_fragment(prop: Prop) {
 }
 
 @fragment
-fn prop_fragment(prop: Prop, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
-    let colour = prop_colour(prop);
-    let normal = prop_normal(prop, is_front);
-    if is_lost(colour.a) || dither(prop.clip.xy) < prop.whole.x {
+fn prop_coverage_fragment(prop: Prop) -> @location(0) vec4f {
+    let covered = prop_colour(prop).a;
+    if is_lost(covered) || dither(prop.clip.xy) < prop.farness {
         discard;
     }
-    var lit = Lit(colour.rgb, normal.xyz, normal.w, 1.0, prop.whole.z, f32((prop.skin & IS_CUT_OUT) != 0u));
+    return vec4f(covered);
+}
+
+@fragment
+fn prop_fragment(prop: Prop, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
+    let normal = prop_normal(prop, is_front);
+    let leafiness = f32((prop.skin & IS_LEAFY) != 0u);
+    var lit = Lit(prop_colour(prop).rgb, normal.xyz, normal.w, 1.0, prop.crown_openness, leafiness);
     var shaded = prop.local;
     let face = normalize(prop.normal) * select(-1.0, 1.0, is_front);
     if (prop.skin & IS_CROWN) != 0u {
-        shaded += frame.sun * prop.whole.y * 0.15;
+        shaded += frame.sun * prop.size * 0.07;
     } else {
         lit.open = openness(prop.local, face);
     }
     lit.sunshine = sunshine(shaded, face * (1.0 - lit.leafiness));
-    return vec4f(shade(prop.local, lit), colour.a);
-}
-
-// One of a model's pictures is drawn from `towards`, into the whole viewport.
-@vertex
-fn portrait_vertex(vertex: PropVertex, @builtin(instance_index) index: u32) -> Prop {
-    let model = models[index / (IMPOSTOR_TURNS * IMPOSTOR_TILTS)];
-    let tilt = tilt_of(f32(index / IMPOSTOR_TURNS % IMPOSTOR_TILTS));
-    let turn = TAU * f32(index % IMPOSTOR_TURNS) / f32(IMPOSTOR_TURNS);
-    let towards = vec3f(cos(turn) * cos(tilt), sin(tilt), sin(turn) * cos(tilt));
-    let size = vec3f(portrait_size(model, tilt), 2.0 * model.radius);
-    let clip = vec4f((vertex.position - model.middle) * facing(towards) / size + vec3f(0.0, 0.0, 0.5), 1.0);
-    return Prop(clip, vertex.position, vertex.normal, vertex.uv, vertex.colour, vertex.skin, vec3f(0.0));
-}
-
-@fragment
-fn portrait_fragment(prop: Prop, @builtin(front_facing) is_front: bool) -> Pair {
-    let colour = prop_colour(prop);
-    let normal = prop_normal(prop, is_front);
-    if colour.a < 0.5 {
-        discard;
-    }
-    return Pair(vec4f(colour.rgb, 1.0), vec4f(0.5 + 0.5 * normal.xyz, f32((prop.skin & IS_CUT_OUT) != 0u)));
-}
-
-fn tilt_of(row: f32) -> f32 {
-    return 0.07 + 0.45 * row;
-}
-
-// Right, up and back, for an eye that lies `towards`.
-fn facing(towards: vec3f) -> mat3x3f {
-    let right = normalize(vec3f(towards.z, 0.0, -towards.x - 1e-6));
-    return mat3x3f(right, cross(towards, right), towards);
-}
-
-fn portrait_size(model: Model, tilt: f32) -> vec2f {
-    return 1.05 * vec2f(model.half_size.x, min(dot(model.half_size, vec2f(sin(tilt), cos(tilt))), model.radius));
-}
-
-struct Impostor {
-    @builtin(position) clip: vec4f,
-    @location(0) local: vec3f,
-    @location(1) uv: vec2f,
-    // The picture's column, which lies between two, and its row; its layer; its farness.
-    @location(2) @interpolate(flat) picture: vec4f,
-    // Its rotation, its size and its openness.
-    @location(3) @interpolate(flat) whole: vec4f,
-    @location(4) @interpolate(flat) tint: vec3f,
-}
-
-fn stood(index: u32, is_lit: bool) -> Impostor {
-    let instance = page_instances[index / 6u];
-    let model = models[instance.model];
-    let tile = tiles[instance.tile];
-    let origin = tile.xyz + instance.position;
-    let across = length(origin.xz);
-    let is_forest = tile.w > 0.0;
-    let far = select(farness(instance, origin), 1.0, is_forest);
-    let pixels = instance.size * frame.focal / length(origin);
-    var impostor: Impostor;
-    let is_in_reach = is_forest == (across > frame.prop_distance) && (!is_forest || across <= frame.forest_distance);
-    if far == 0.0 || pixels < LEAST_PIXELS || !is_in_reach {
-        impostor.clip = vec4f(0.0, 0.0, -1.0, 1.0);
-        return impostor;
-    }
-    let middle = origin + turned(instance.rotation, model.middle * instance.scale);
-    let eye = select(view.towards, -middle, all(view.towards == vec3f(0.0)));
-    let towards = normalize(turned(instance.rotation * vec2f(1.0, -1.0), eye) / instance.scale);
-    let rows = (asin(clamp(towards.y, -1.0, 1.0)) - tilt_of(0.0)) / (tilt_of(1.0) - tilt_of(0.0));
-    let row = clamp(round(rows + 0.4 * (instance.tone - 0.5)), 0.0, f32(IMPOSTOR_TILTS - 1));
-    let column = fract(atan2(towards.z, towards.x + 1e-6) / TAU) * f32(IMPOSTOR_TURNS);
-    let corner = quad_corner(index);
-    let offset = facing(towards) * vec3f((2.0 * corner - 1.0) * portrait_size(model, tilt_of(row)), 0.0);
-    impostor.local = middle + turned(instance.rotation, offset * instance.scale);
-    // It is drawn as near as its front is, or the ground would cut off its foot when seen from above.
-    let forward = select(0.0, model.half_size.x * min(instance.scale.x, instance.scale.z), is_lit);
-    impostor.clip = project(impostor.local * max(1.0 - forward / length(middle), 0.5));
-    impostor.uv = vec2f(corner.x, 1.0 - corner.y);
-    impostor.picture = vec4f(column, row, f32(instance.model), far);
-    impostor.whole = vec4f(instance.rotation, instance.size, 1.0);
-    impostor.tint = tint_of(instance, origin);
-    return impostor;
-}
-
-@vertex
-fn impostor_depth_vertex(@builtin(vertex_index) index: u32) -> Impostor {
-    return stood(index, false);
-}
-
-@vertex
-fn impostor_vertex(@builtin(vertex_index) index: u32) -> Impostor {
-    var impostor = stood(index, true);
-    if impostor.picture.w > 0.0 {
-        let instance = page_instances[index / 6u];
-        impostor.whole.w = crown_openness(instance, tiles[instance.tile].xyz + instance.position);
-    }
-    return impostor;
-}
-
-// The two nearest pictures, mixed. Their values are multiplied by their coverage.
-fn portrait(pictures: texture_2d_array<f32>, impostor: Impostor) -> vec4f {
-    let first = vec2f(floor(impostor.picture.x), impostor.picture.y);
-    let at = (first + impostor.uv) / vec2f(vec2u(IMPOSTOR_TURNS, IMPOSTOR_TILTS));
-    let layer = u32(impostor.picture.z);
-    let next = textureSample(pictures, smooth_repeating, at + vec2f(1.0 / f32(IMPOSTOR_TURNS), 0.0), layer);
-    return mix(textureSample(pictures, smooth_repeating, at, layer), next, ramp(0.2, 0.8, fract(impostor.picture.x)));
-}
-
-fn impostor_coverage(impostor: Impostor, alpha: f32) -> f32 {
-    return coverage(alpha * 1.15, impostor.uv * f32(textureDimensions(impostor_colours).x / IMPOSTOR_TURNS));
-}
-
-@fragment
-fn impostor_depth_fragment(impostor: Impostor) {
-    if is_lost(impostor_coverage(impostor, portrait(impostor_colours, impostor).a)) {
-        discard;
-    }
-}
-
-@fragment
-fn impostor_fragment(impostor: Impostor) -> @location(0) vec4f {
-    let colour = portrait(impostor_colours, impostor);
-    let surface = portrait(impostor_normals, impostor) / max(colour.a, 1e-3);
-    let covered = impostor_coverage(impostor, colour.a);
-    if is_lost(covered) || dither(impostor.clip.xy) >= impostor.picture.w {
-        discard;
-    }
-    let normal = turned(impostor.whole.xy, normalize(2.0 * surface.xyz - 1.0));
-    // It is flat, so it takes only the shadows of other things, and its far side makes up for its own.
-    let own_shade = mix(1.0, ramp(-0.7, 0.45, dot(normal, frame.sun)), surface.a);
-    let sun = sunshine(impostor.local + frame.sun * impostor.whole.z * 0.75, vec3f(0.0)) * own_shade;
-    let lit = Lit(colour.rgb / colour.a * impostor.tint, normal, 0.8, sun, impostor.whole.w, saturate(surface.a));
-    return vec4f(shade(impostor.local, lit), covered);
+    return vec4f(shade(prop.local, lit), 1.0);
 }

@@ -1,4 +1,6 @@
 // What every pass reads. Points are *local*: metres from the eye, along the world's axes.
+//
+// Direct3D's older compiler cannot store to a vector's component by a variable index, so no shader does.
 
 override DEBUG_VIEW: u32;
 override HAS_CLIPMAPS: bool;
@@ -101,7 +103,7 @@ struct Model {
     half_size: vec2f,
     // It is a mesh up to this many of its sizes away, for each pixel of `Frame.focal`.
     mesh_reach: f32,
-    is_plant: f32,
+    has_crown: u32,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
@@ -144,7 +146,7 @@ fn surveyed(survey: Survey, local: vec3f) -> vec3f {
 // Two noises from -1 to 1 and the slope of a third, with eight waves to `size` metres, which is a power of two.
 // `pixel` is how many metres one covers.
 fn noise(at: vec2f, size: f32, pixel: f32) -> vec4f {
-    let level = log2(pixel * f32(NOISE_SIDE) / size);
+    let level = log2(max(pixel * f32(NOISE_SIDE) / size, 1.0));
     return 2.0 * textureSampleLevel(noises, smooth_repeating, at / size, 0, level) - 1.0;
 }
 

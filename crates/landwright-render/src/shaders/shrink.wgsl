@@ -14,15 +14,17 @@ fn mean_fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     return sum / 4.0;
 }
 
+fn depth_of(texel: vec2i) -> f32 {
+    return textureLoad(depths, texel, 0, 0);
+}
+
 // The mean of four heights, and their spread.
 @fragment
 fn heights_fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
-    var heights: vec4f;
-    for (var index = 0; index < 4; index++) {
-        let depth = textureLoad(depths, 2 * vec2i(pixel.xy) + vec2i(index % 2, index / 2), 0, 0);
-        heights[index] = mix(span.x, span.y, depth);
-    }
-    heights = clamp(heights, vec4f(-3e4), vec4f(3e4));
+    let first = 2 * vec2i(pixel.xy);
+    let step = vec2i(1, 0);
+    let four = vec4f(depth_of(first), depth_of(first + step), depth_of(first + step.yx), depth_of(first + 1));
+    let heights = clamp(mix(span.xxxx, span.yyyy, four), vec4f(-3e4), vec4f(3e4));
     let mean = dot(heights, vec4f(0.25));
     return vec4f(mean, length(heights - mean) / 2.0, 0.0, 0.0);
 }

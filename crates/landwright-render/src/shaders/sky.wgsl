@@ -5,7 +5,7 @@ fn daylight() -> f32 {
 }
 
 fn clear_sky(ray: vec3f) -> vec3f {
-    let sunward = 0.5 + 0.5 * dot(ray, frame.sun);
+    let sunward = max(0.5 + 0.5 * dot(ray, frame.sun), 1e-3);
     let low = exp(-5.5 * max(ray.y, 0.0));
     let dusk = ramp(0.4, 0.0, frame.sun.y) * sunward * sunward;
     let horizon = mix(vec3f(0.66, 0.97, 1.42), vec3f(1.5, 0.8, 0.42), dusk);

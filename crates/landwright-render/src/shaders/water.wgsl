@@ -71,7 +71,7 @@ fn water(behind: vec3f, surface: vec3f, thickness: f32) -> vec3f {
     let mirror = (0.02 + 0.75 * pow(1.0 - saturate(dot(normal, -ray)), 5.0)) * ramp(0.0, 0.05, depth);
     let glitter = sun * min(0.3 * gleam(surface, normal, 0.1 + 0.2 * ramp(0.0, 3.0, pixel)), 3.0);
     let froth = noise(at, 4.0, pixel).x + 0.6 * noise(at, 32.0, pixel).y;
-    let surf = 0.5 + 0.5 * sin(14.0 * sqrt(depth) + 1.1 * frame.seconds + 2.0 * froth);
+    let surf = 0.5 + 0.5 * sin(14.0 * sqrt(depth) + TAU * 0.1875 * frame.seconds + 2.0 * froth);
     let breaking = ramp(0.9, 0.0, depth) * (0.55 + 0.4 * surf) + 0.35 * froth;
     let foam = 0.8 * ramp(0.5, 1.0, breaking) * ramp(0.0, 0.02, depth) * ramp(0.9, 0.5, depth);
 

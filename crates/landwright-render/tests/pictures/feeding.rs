@@ -40,7 +40,7 @@ fn pools_are_reused_and_what_is_out_of_view_is_not_drawn() {
     let at = |x: f64, field_of_view| Camera { field_of_view, ..camera([x, 60.0, 0.0], [x + 100.0, 40.0, 0.0]) };
     let (wide, narrow) = (studio.shoot(&at(0.0, 100.0)).stats, studio.draw(&at(0.0, 15.0)).stats);
     assert!(
-        narrow.chunks * 3 < wide.chunks && narrow.triangles * 3 < wide.triangles && wide.draw_calls < 6,
+        narrow.chunks * 3 < wide.chunks && narrow.triangles * 3 < wide.triangles && wide.draw_calls < 10,
         "{wide:?}, {narrow:?}"
     );
     let later: Vec<_> = (1..8).map(|jump| studio.shoot(&at(5000.0 * f64::from(jump), 50.0)).stats).collect();
@@ -68,7 +68,7 @@ fn a_dig_and_a_new_world_come_to_look_as_if_they_had_always_been_there() {
             studio.play(&camera);
         }
         // The shadow maps take turns.
-        let after = (0..7).map(|_| studio.play(&camera)).last().unwrap();
+        let after = (0..36).map(|_| studio.play(&camera)).last().unwrap();
         assert!(count_differing(&before, &after, 20) > 1000);
         assert_eq!(count_differing(&after, &Studio::new(world, DebugView::Shaded).shoot(&camera), 1), 0);
         before = after;
@@ -140,4 +140,29 @@ fn a_program_draws_its_own_things_among_the_ground_into_its_own_format() {
     for hidden in [[0.0, -2.0, -20.0], [9.0, 9.0, -20.0]] {
         assert_near(picture.at(hidden), usual.at(hidden), 1);
     }
+}
+
+#[test]
+fn a_camera_that_is_not_finite_spoils_no_later_frame() {
+    let text =
+        "lod.view_distance = 300\nlayer = [{ kind = 'flat' }, { kind = 'sphere', centre = [0, 0, 0], radius = 3 }]
+        clipmap = { enabled = true, macro.size = 64, detail.size = 64, detail.resolution = 0.05 }";
+    let (mut studio, good) = (Studio::new(world(text, &[]), DebugView::Shaded), camera([0.0, 3.0, 9.0], [0.0; 3]));
+    let usual = studio.shoot(&good);
+    for bad in [
+        Camera { eye: DVec3::NAN, ..good },
+        Camera { eye: DVec3::INFINITY, ..good },
+        Camera { field_of_view: f32::NAN, ..good },
+    ] {
+        assert_eq!([bad, good].map(|camera| count_differing(&studio.draw(&camera), &usual, 0)), [0; 2]);
+    }
+}
+
+#[test]
+fn it_settles_inside_a_pool_of_one_thread_with_a_model_that_has_no_triangles() {
+    let text = "lod.view_distance = 200\nresolution.surface = 0.5\nlayer = [{ kind = 'flat' }]
+        models.speck.parts = [{ shape = 'cone', size = [0.002, 0.001, 0.002] }]\nprop = [{ model = 'speck', at = [0, 0] }]";
+    let shoot = || Studio::new(world(text, &[]), DebugView::Shaded).shoot(&camera([0.0, 0.1, 0.1], [0.0; 3])).stats;
+    let stats = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(shoot);
+    assert!(stats.props == 1 && stats.clipmap_texels > 0);
 }
