@@ -122,6 +122,12 @@ impl Render {
                 "--eye and --look are the same point, so there is no direction to look in".into(),
             ));
         }
+        let reach = world.settings().lod.view_distance;
+        if world.height(eye.x, eye.z).is_some_and(|top| eye.y - top > 0.7 * reach) {
+            say(format_args!(
+                "note: from this high the ground is lost in haze, since `lod.view_distance` is {reach} m"
+            ));
+        }
         // Rays meet only ground that faces them, so from inside rock the first one that shows from above is the one overhead.
         if let Some(top) = world.height(eye.x, eye.z).filter(|top| *top > eye.y) {
             let ceiling = world.raycast(eye, DVec3::Y, top - eye.y).map(|hit| hit.position.y);

@@ -187,7 +187,8 @@ impl<'a> Columns<'a> {
                     (crosses && samples.is_covered(under) && samples.is_covered(over)).then(|| {
                         let rise = density[under] / (density[under] - density[over]);
                         let height = (block.y(plane) + f64::from(rise) * grid.spacing) as f32;
-                        Top { height, material: samples.material(under) }
+                        // The nearer sample's, as in a mesh.
+                        Top { height, material: samples.material(if rise < 0.5 { under } else { over }) }
                     })
                 });
             }

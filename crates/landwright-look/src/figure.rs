@@ -117,15 +117,15 @@ impl Part {
     /// Its bare shape in a few triangles, anticlockwise when seen from outside.
     pub fn outline(&self) -> Vec<[Vec3; 3]> {
         let hexagon = [[1.0, 0.0], [0.5, -0.92], [-0.5, -0.92], [-1.0, 0.0], [-0.5, 0.92], [0.5, 0.92]].map(Vec2::from);
-        self.triangles(if self.shape.is_round() { &hexagon } else { SQUARE })
+        self.triangles(if self.shape.is_round() { &hexagon } else { SQUARE }, self.shape.rings())
     }
 
-    fn triangles(&self, plan: &[Vec2]) -> Vec<[Vec3; 3]> {
+    fn triangles(&self, plan: &[Vec2], rings: &[[f32; 3]]) -> Vec<[Vec3; 3]> {
         let point = |[y, x, z]: [f32; 3], corner: usize| {
             let flat = plan[corner % plan.len()] / 2.0;
             self.at + self.size * Vec3::new(flat.x * x, y, flat.y * z)
         };
-        let (rings, mut triangles) = (self.shape.rings(), Vec::new());
+        let mut triangles = Vec::new();
         let (bottom, top) = (rings[0], rings[rings.len() - 1]);
         for corner in 0..plan.len() {
             for &[below, above] in rings.array_windows() {

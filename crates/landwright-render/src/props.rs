@@ -45,7 +45,6 @@ struct Tile {
     origin: DVec3,
     bounds: Bounds,
     is_forest: bool,
-    /// Empty for a forest, whose props are never meshes.
     instances: Vec<Instance>,
     largest_size: f32,
     /// How far any of them is a mesh, for each pixel of focal length.
@@ -110,7 +109,7 @@ impl Props {
                 bounds: Bounds::around(origin, corners.chain(instances.iter().map(|own| own.position))),
                 largest_size: most(&|own| own.size),
                 mesh_reach: most(&|own| own.size * models.row(own.model).mesh_reach),
-                instances: if is_forest { Vec::new() } else { instances },
+                instances,
             }
         });
         bytes
@@ -153,7 +152,10 @@ impl Props {
             for instance in tile.instances.iter().map(|own| Instance { position: origin + own.position, ..*own }) {
                 let (distance, reach) =
                     (instance.position.length(), instance.size * models.row(instance.model).mesh_reach);
-                if distance < reach * focal && instance.position.xz().length() <= self.reaches[0] {
+                let across = instance.position.xz().length();
+                let is_in_reach =
+                    tile.is_forest == (across > self.reaches[0]) && across <= self.reaches[usize::from(tile.is_forest)];
+                if distance < reach * focal && is_in_reach {
                     let middle = middle(&instance, models);
                     let pixel = (middle.length() - instance.size) / focal / instance.scale.max_element();
                     self.near.push(Near {

@@ -20,6 +20,8 @@ const RAYS_IN_VIEW: usize = 11;
 const PITCH: f64 = -0.14;
 const EDGES: [f64; 2] = [-0.65, 0.25];
 const DISTANCE_BANDS: usize = 5;
+/// A world that is shorter than this, in metres, is shown whole from outside.
+const SMALL_WORLD: f64 = 200.0;
 /// After the materials, as kinds of ground.
 const WATER: usize = 256;
 
@@ -44,6 +46,9 @@ impl Camera {
             return Self::looking(DVec3::Y * 50.0, DVec3::NEG_Z * 200.0);
         }
         let (summit, relief) = Map::new(world, whole).summit().unwrap_or((whole.min.midpoint(whole.max), 0.0));
+        if whole.size().max_element() < SMALL_WORLD {
+            return Map::new(world, whole).portrait(frame::sun(&world.settings().sky));
+        }
         // Farther from the summit than this, the land would look flat.
         let area = whole.intersection(Rect::around(summit, (5.0 * relief).max(3000.0).min(0.6 * reach)));
         let (map, sun) = (Map::new(world, area), frame::sun(&world.settings().sky).xz().normalize_or_zero());
@@ -113,6 +118,15 @@ impl Map {
         let (index, height) = heights.clone().max_by(|a, b| a.1.total_cmp(&b.1))?;
         let relief = heights.fold(0.0, |most, (_, own)| (height - own).max(most));
         Some((DVec2::new(self.grid.x(index % self.grid.size[0]), self.grid.z(index / self.grid.size[0])), relief))
+    }
+
+    fn portrait(&self, sun: DVec3) -> Camera {
+        let heights = self.tops.iter().flatten().map(|(height, _)| *height);
+        let [low, high] = [f64::min, f64::max].map(|pick| heights.clone().reduce(pick).unwrap_or(0.0));
+        let (area, side) = (self.grid.rect(), DVec2::from_angle(-1.0).rotate(sun.xz().normalize_or(DVec2::Y)));
+        let middle = area.min.midpoint(area.max).extend(low.midpoint(high)).xzy();
+        let radius = area.size().extend(high - low).length() / 2.0;
+        Camera::looking(middle + 1.7 * radius * DVec3::new(side.x, 0.65, side.y), middle - DVec3::Y * 0.15 * radius)
     }
 
     fn at(&self, point: DVec2) -> Option<(f64, usize)> {

@@ -45,7 +45,7 @@ impl Materials {
         ("forest", 0x4A5832, Pattern::Litter),
         ("heath", 0x7A7452, Pattern::Heath),
         ("dirt", 0x7C6850, Pattern::Dirt),
-        ("sand", 0xC8B48C, Pattern::Sand),
+        ("sand", 0xB8A47E, Pattern::Sand),
         ("gravel", 0x8C867A, Pattern::Gravel),
         ("rock", 0x6E6C67, Pattern::Rock),
         ("snow", 0xECF0F4, Pattern::Snow),

@@ -1,6 +1,6 @@
 //! A binary glTF file with its normals, colours and textures.
 
-use glam::{Mat3, Vec2, Vec3};
+use glam::{Affine2, Mat3, Vec2, Vec3};
 use gltf::accessor::{DataType, Dimensions};
 use gltf::material::AlphaMode;
 use gltf::mesh::Semantic;
@@ -71,12 +71,17 @@ impl<'a> TexturedPart<'a> {
         let colour = Vec3::from_slice(&base.base_color_factor());
         let corner = |position| Corner { position, normal: Vec3::ZERO, uv: Vec2::ZERO, colour };
         let mut corners: Vec<_> = positions.into_iter().map(corner).collect();
+        let placing =
+            texture.as_ref().and_then(gltf::texture::Info::texture_transform).map_or(Affine2::IDENTITY, |own| {
+                // Its angles are anticlockwise in the picture, whose rows go down.
+                Affine2::from_scale_angle_translation(own.scale().into(), -own.rotation(), own.offset().into())
+            });
         let turn = Mat3::from_mat4(transform).inverse().transpose();
         for (corner, normal) in corners.iter_mut().zip(normals.flatten().into_iter().flatten()) {
             corner.normal = (turn * Vec3::from(normal)).normalize_or_zero();
         }
         for (corner, uv) in corners.iter_mut().zip(uvs.flatten().into_iter().flat_map(|uvs| uvs.into_f32())) {
-            corner.uv = uv.into();
+            corner.uv = placing.transform_point2(uv.into());
         }
         for (corner, own) in corners.iter_mut().zip(colours.flatten().into_iter().flat_map(|all| all.into_rgb_f32())) {
             corner.colour *= Vec3::from(own);

@@ -1,9 +1,9 @@
 //! Trunks, and foliage made of cut-out cards.
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::Part;
 use super::builder::Builder;
+use super::{Part, Shape};
 use crate::dice::{Dice, heading};
 use crate::{Corner, Pattern};
 
@@ -38,9 +38,12 @@ pub fn trunk(builder: &mut Builder, part: &Part, dice: &mut Dice) {
     // Roots flare where it meets the ground.
     let foot = part.at.y.max(0.0).min(top);
     let heights = [0.0, 0.05, 0.16, 0.55, 1.0].map(|share| foot + share * (top - foot));
-    let rings = [part.at.y].into_iter().chain(heights).zip([1.6, 1.3, 1.02, 0.88, 0.74, 0.62]);
-    let points = rings.map(|(y, girth)| (part.at.with_y(y) + level(dice.heading()) * 0.12 * radius, girth * radius));
-    limb(builder, part.colour, 8, &points.collect::<Vec<_>>());
+    let (swell, sway) = (radius.min(part.size.y / 4.0), 0.12 * radius.min(part.size.y / 8.0));
+    let rings = [part.at.y].into_iter().chain(heights).zip([0.6, 0.3, 0.02, -0.12, -0.26, -0.38]);
+    let mut points: Vec<_> =
+        rings.map(|(y, more)| (part.at.with_y(y) + level(dice.heading()) * sway, radius + more * swell)).collect();
+    points.push((points[points.len() - 1].0, 0.0));
+    limb(builder, part.colour, 8, &points);
 }
 
 /// A card that grows along `spine`, with the normal and shade that `light` gives each corner.
@@ -65,15 +68,17 @@ fn card(builder: &mut Builder, pattern: Pattern, spine: &[Vec3], wings: &[Vec3],
 pub fn crown(builder: &mut Builder, part: &Part, trunk: Option<&Part>, dice: &mut Dice) {
     let (middle, radii) = (part.middle(), part.size / 2.0);
     let radius = radii.element_sum() / 3.0;
-    let clumps = (4.0 + 3.5 * radius).min(24.0) as usize;
-    let spray = 1.75 * radius / (clumps as f32).sqrt() + 0.15 * radius;
+    let spray = (0.5 * radius + 0.2).min(1.2 * radii.min_element());
+    let area = 4.2 * radii.dot(radii.yzx());
+    let clumps = (area / (1.7 * spray * spray)).clamp(6.0, 120.0) as usize;
     for index in 0..clumps {
-        let y = 1.0 - 1.6 * (index as f32 + 0.5) / clumps as f32;
+        let y = 1.0 - 1.85 * (index as f32 + 0.5) / clumps as f32;
         let outwards = (level(heading(index as f32 * GOLDEN_TURN)) * (1.0 - y * y).sqrt()).with_y(y);
-        let centre = middle + radii * outwards * dice.between(0.48, 0.72);
+        let to_edge = if part.shape == Shape::Box { outwards / outwards.abs().max_element() } else { outwards };
+        let centre = middle + (radii - 0.55 * spray) * to_edge * dice.between(0.7, 1.0);
         if let Some(trunk) = trunk {
             let (fork, girth) = (trunk.at + Vec3::Y * trunk.size.y * dice.between(0.75, 0.97), 0.17 * trunk.size.x);
-            let elbow = fork.midpoint(centre) + 0.08 * radius * dice.direction();
+            let elbow = fork.midpoint(centre) + 0.15 * spray * dice.direction();
             limb(builder, trunk.colour, 4, &[(fork, girth), (elbow, 0.6 * girth), (centre, 0.2 * girth)]);
         }
         let colour = part.colour * dice.between(0.85, 1.15) * Vec3::new(dice.between(0.88, 1.15), 1.0, 1.0);

@@ -19,7 +19,11 @@ pub fn plan(shape: Shape) -> Vec<Vec2> {
 }
 
 pub fn plain(builder: &mut Builder, part: &Part) {
-    for triangle in part.triangles(&plan(part.shape)) {
+    let ring = |step: u8| heading(f32::from(step) / 20.0);
+    let globe: Vec<_> = (0..=10).map(ring).map(|own| [0.5 - 0.5 * own.x, own.y, own.y]).collect();
+    for triangle in
+        part.triangles(&plan(part.shape), if part.shape == Shape::Ball { &globe } else { part.shape.rings() })
+    {
         builder.face((part.pattern, part.colour), &triangle);
     }
 }

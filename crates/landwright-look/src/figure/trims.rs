@@ -104,10 +104,11 @@ impl Wall<'_> {
     }
 
     fn battlements(&mut self, cover: Cover) {
-        let (step, starts) = steps(0.0, self.width, 2.0);
-        self.bar(cover, [[0.0, self.top], [self.width, self.top]], 0.9, 0.22);
+        let scale = ((self.top - self.foot) / 5.0).clamp(0.01, 1.0);
+        let (step, starts) = steps(0.0, self.width, 2.0 * scale);
+        self.bar(cover, [[0.0, self.top], [self.width, self.top]], 0.9 * scale, 0.22 * scale);
         for x in starts.map(|start| start + step / 2.0) {
-            self.bar(cover, [[x, self.top + 0.45], [x, self.top + 1.3]], 0.6 * step, 0.22);
+            self.bar(cover, [[x, self.top + 0.45 * scale], [x, self.top + 1.3 * scale]], 0.6 * step, 0.22 * scale);
         }
     }
 }

@@ -57,7 +57,7 @@ pub fn thatch() -> Canvas {
     let canvas = Canvas::new(1.2, |uv| {
         let (straw, weather) = (tiling_noise(uv, [110, 7], 2, 8), tiling_noise(uv, [5, 4], 3, 9));
         let layer = (7.0 * uv.y + 0.25 * noise(uv, [60, 7], 10) + 0.15 * weather).rem_euclid(1.0);
-        let colour = rgb(0xA98A4C).lerp(rgb(0x7C7054), ramp(-0.4, 0.7, weather)) * (1.0 + 0.5 * straw);
+        let colour = rgb(0xA98A4C).lerp(rgb(0x846C42), ramp(-0.4, 0.7, weather)) * (1.0 + 0.5 * straw);
         Texel { colour, height: 0.012 * layer + 0.002 * straw, roughness: 0.9 }
     });
     canvas.shade_hollows(9, 0.008, 0.35)

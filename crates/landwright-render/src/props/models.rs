@@ -25,7 +25,7 @@ pub const SKIN_FLAGS: u32 = 16;
 /// How far each coarser mesh may stray, as a share of the radius.
 const ERRORS: [f32; 3] = [1.0 / 512.0, 1.0 / 128.0, 1.0 / 40.0];
 /// A model without leaves is a mesh down to this many pixels across, since straight edges give an impostor away.
-const LEAST_SOLID_PIXELS: f32 = 32.0;
+const LEAST_SOLID_PIXELS: f32 = 24.0;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]

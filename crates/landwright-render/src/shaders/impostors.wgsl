@@ -60,7 +60,7 @@ fn stood(index: u32, is_lit: bool) -> Impostor {
     let origin = tile.xyz + instance.position;
     let across = length(origin.xz);
     let is_forest = tile.w > 0.0;
-    let far = select(farness(instance, origin), 1.0, is_forest);
+    let far = farness(instance, origin);
     let pixels = instance.size * frame.focal / length(origin);
     var impostor: Impostor;
     let is_in_reach = is_forest == (across > frame.prop_distance) && (!is_forest || across <= frame.forest_distance);
@@ -113,7 +113,7 @@ fn nearest_portraits(pictures: texture_2d_array<f32>, impostor: Impostor) -> vec
     let at = (first + impostor.uv) / vec2f(vec2u(IMPOSTOR_TURNS, IMPOSTOR_TILTS));
     let layer = impostor.model;
     let next = textureSample(pictures, smooth_repeating, at + vec2f(1.0 / f32(IMPOSTOR_TURNS), 0.0), layer);
-    return mix(textureSample(pictures, smooth_repeating, at, layer), next, ramp(0.2, 0.8, fract(impostor.portrait.x)));
+    return mix(textureSample(pictures, smooth_repeating, at, layer), next, ramp(0.35, 0.65, fract(impostor.portrait.x)));
 }
 
 fn impostor_coverage(impostor: Impostor, alpha: f32) -> f32 {

@@ -15,7 +15,7 @@ fn clear_sky(ray: vec3f) -> vec3f {
 
 fn cloud(at: vec2f, blur: f32) -> f32 {
     let heaps = 0.9 * noise(at, 16.0, blur).y + 0.36 * noise(at, 4.0, blur).x;
-    return heaps + 1.5 * (frame.clouds - 0.55);
+    return heaps + 1.5 * (frame.clouds - 0.55) + 0.6 * ramp(0.7, 1.0, frame.clouds);
 }
 
 fn sky(ray: vec3f) -> vec3f {
@@ -29,9 +29,9 @@ fn sky(ray: vec3f) -> vec3f {
     let blur = 0.6 * spread * spread / frame.focal;
     let thickness = cloud(at, blur);
     let sunward = cloud(at + 0.2 * frame.sun.xz - 0.12 * ray.xz, blur + 0.04);
-    let lit = saturate(0.62 + thickness - 1.5 * sunward);
+    let lit = 0.12 + 0.88 * ramp(-0.3, 1.0, 0.62 + thickness - 1.5 * sunward);
     let colour = vec3f(0.55, 0.66, 0.88) * daylight() + frame.sunlight * 0.72 * lit;
-    return mix(clear, colour, ramp(0.0, 0.3, thickness) * ramp(0.0, 0.16, ray.y));
+    return mix(clear, colour, ramp(0.0, 0.3, thickness) * ramp(0.0, 0.16, ray.y) * exp(-0.012 * frame.haze * spread));
 }
 
 // The share of the sun that comes through the clouds.
@@ -47,7 +47,8 @@ fn cloud_gap(local: vec3f) -> f32 {
 fn clearness(local: vec3f) -> vec3f {
     let distance = length(local);
     let scale = max(frame.view_distance, 8000.0);
-    let thinning = exp(clamp(-2.0 * local.y / scale, -1.0, 0.25));
+    // Air is thin high up, whether the eye is there or the point.
+    let thinning = 1.0 / (1.0 + 6.0 * abs(local.y) / scale);
     let depth = frame.haze * thinning * distance / scale * vec3f(0.46, 0.56, 0.76);
     return exp(-depth) * (1.0 - ramp(0.7, 1.0, distance / frame.view_distance) * min(10.0 * frame.haze, 1.0));
 }

@@ -36,7 +36,9 @@ fn mirrored(surface: vec3f, ray: vec3f, open: f32) -> vec3f {
         }
         let behind = clip.w - depth_at(uv * size, 0);
         if behind > 0.0 && behind < 1.5 * step + 0.03 * clip.w {
-            found = vec3f(uv, ramp(0.0, 0.1, uv.y) * ramp(0.6, 0.48, abs(uv.x - 0.5)));
+            // If it is still far behind when the steps have shrunk, it has only passed something nearer.
+            let touches = ramp(0.1 * clip.w + 0.4, 0.05 * clip.w + 0.2, behind);
+            found = vec3f(uv, touches * ramp(0.0, 0.1, uv.y) * ramp(0.6, 0.48, abs(uv.x - 0.5)));
             growth = 0.5;
         } else {
             passed += step;
@@ -72,15 +74,30 @@ fn water(behind: vec3f, surface: vec3f, thickness: f32) -> vec3f {
     let glitter = sun * min(0.3 * gleam(surface, normal, 0.1 + 0.2 * ramp(0.0, 3.0, pixel)), 3.0);
     let froth = noise(at, 4.0, pixel).x + 0.6 * noise(at, 32.0, pixel).y;
     let surf = 0.5 + 0.5 * sin(14.0 * sqrt(depth) + TAU * 0.1875 * frame.seconds + 2.0 * froth);
-    let breaking = ramp(0.9, 0.0, depth) * (0.55 + 0.4 * surf) + 0.35 * froth;
+    let breaking = ramp(0.9, 0.0, depth) * (0.55 + 0.4 * surf) * ramp(0.1, 0.6, open) + 0.35 * froth;
     let foam = 0.8 * ramp(0.5, 1.0, breaking) * ramp(0.0, 0.02, depth) * ramp(0.9, 0.5, depth);
 
     // Rays bend down as they enter, so they reach the bed sooner than a straight one.
-    let clear = through_water(depth + min(thickness, 1.6 * depth));
+    let clear = through_water(depth + min(thickness, 1.6 * depth)) * ramp(20.0, 6.0, depth);
     let own = mix(murk(light) * (1.0 - clear), mirrored(surface, normalize(bounce), open), mirror) + glitter;
     let kept = clear * (1.0 - mirror) * (1.0 - foam);
     // What lies behind has its haze already.
     return behind * kept + hazed(mix(own, 0.7 * light, foam), surface) - hazed(vec3f(0.0), surface) * kept;
+}
+
+// From below, the surface shows the sky only near the zenith, and elsewhere mirrors the deep.
+fn under_water(colour: vec3f, end: vec3f, is_surface: bool) -> vec3f {
+    let ray = normalize(end);
+    let open = openness(UP * frame.water_height, UP);
+    let glow = murk((frame.sunlight * frame.sun.y * open + ambient(ray, UP, open)) * (2.5 + 1.5 * ray.y));
+    var seen = colour;
+    if is_surface {
+        let normal = waves(frame.wrapped_eye.xz + end.xz, length(end) / frame.focal / max(ray.y, 0.03));
+        let bent = refract(ray, -normal, 1.33);
+        let window = sky(normalize(bent + 0.01 * UP)) * open;
+        seen = mix(glow * (0.6 + 3.0 * dot(ray, normal)), window, ramp(0.0, 0.4, bent.y));
+    }
+    return mix(glow, seen, through_water(1.0 + 0.6 * length(end)));
 }
 
 fn with_water(colour: vec3f, screen: Screen) -> vec3f {
@@ -95,10 +112,8 @@ fn with_water(colour: vec3f, screen: Screen) -> vec3f {
         wet += f32(depth > crossing) / f32(SAMPLES);
     }
     if frame.water_height > 0.0 {
-        let light = frame.sunlight * frame.sun.y + ambient(ray, UP, 1.0);
-        let clear = through_water(1.0 + min(farthest, crossing) * length(ray));
-        return mix(murk(2.0 * light * openness(UP * frame.water_height, UP)), colour, clear);
-    }
+        return under_water(colour, ray * min(farthest, crossing), crossing < farthest);
+}
     if wet == 0.0 || crossing >= 1e9 {
         return colour;
     }

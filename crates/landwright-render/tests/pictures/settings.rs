@@ -186,3 +186,14 @@ fn the_debug_views_show_what_they_name() {
         "vertices lie in the middles of cells"
     );
 }
+
+#[test]
+fn water_shows_from_its_own_level_and_from_below() {
+    let [mut wet, mut dry] =
+        ["water.level=-1", "water.level=-99"].map(|level| Studio::new(world(YARD, &[level]), DebugView::Shaded));
+    for (height, towards) in [(-1.0, -9.0), (-5.0, 3.0)] {
+        let camera = camera([-70.0, height, -30.0], [-70.0, towards, -45.0]);
+        let [wet, dry] = [&mut wet, &mut dry].map(|studio| studio.shoot(&camera).at([-70.0, towards, -45.0]));
+        assert!(u16::from(wet[0]) * 2 < dry[0].into() && wet[2] > wet[0], "from {height} m: {wet:?}, {dry:?}");
+    }
+}

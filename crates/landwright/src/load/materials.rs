@@ -37,9 +37,13 @@ pub fn add_all(loader: &mut Loader, root: &Table, folder: &str) -> Result<(), Er
 }
 
 fn finish(table: &Table, pictures: Option<Pictures>, earlier: Finish) -> Result<Finish, Error> {
-    let patterns: Vec<_> = Pattern::ALL.iter().copied().filter(|(_, pattern)| !pattern.is_foliage()).collect();
-    let usual = match (table.choice("pattern", &patterns)?, pictures) {
+    let usual = match (table.choice("pattern", Pattern::ALL)?, pictures) {
         (Some(_), Some(_)) => return Err(table.error("pattern", "a material has a `pattern` or `textures`, not both")),
+        (Some(pattern), None) if pattern.is_foliage() => {
+            return Err(
+                table.error("pattern", "foliage is for the parts of models; for ground, try `litter` or `grass`")
+            );
+        }
         (Some(pattern), None) => Finish::of(pattern),
         (None, Some(pictures)) => Finish { source: TextureSource::Pictures(pictures.into()), ..earlier },
         (None, None) => earlier,
@@ -56,6 +60,11 @@ fn finish(table: &Table, pictures: Option<Pictures>, earlier: Finish) -> Result<
 
 /// Only their headers are checked, since most commands never draw them.
 fn pictures(loader: &mut Loader, material: &Table, folder: &str) -> Result<Option<Pictures>, Error> {
+    if material.is_text("textures") {
+        return Err(
+            material.error("textures", "`textures` is a table, such as { colour = \"a.png\", normal = \"b.png\" }")
+        );
+    }
     let table = material.section("textures", &["colour", "normal", "roughness", "height", "normal_format"])?;
     let mut file = |table: &Table, key: &str| {
         let Some(written) = table.text(key)? else { return Ok(None) };

@@ -61,10 +61,12 @@ fn read(loader: &mut Loader, table: &Table, name: &str, folder: &str) -> Result<
         }
     }
     model.bounds = model.mesh.bounds();
-    if model.mesh.triangles.is_empty() || model.reach(Vec3::ONE) > 1000.0 {
-        return Err(
-            table.error("file", "a model needs a `file` or `parts`, which reach 1,000 m from its origin at most")
-        );
+    if model.mesh.triangles.is_empty() {
+        return Err(table.error("file", "a model needs a `file`, or `parts` of over a millimetre"));
+    }
+    if let reach @ 1000.001.. = model.reach(Vec3::ONE) {
+        let cause = format!("this model reaches {reach:.0} m from its origin, and may reach 1,000 m; is it in metres?");
+        return Err(table.error(if table.has("file") { "file" } else { "parts" }, cause));
     }
     Ok(model)
 }

@@ -73,6 +73,12 @@ impl Consumer {
         colliders.map(|collider| (collider.chunk, collider)).collect()
     }
 
+    pub fn forests(&self) -> BTreeMap<u64, Prop> {
+        let tiles =
+            self.contents().filter_map(|content| if let Content::Forest(tile) = content { Some(tile) } else { None });
+        tiles.flat_map(|tile| &tile.props).map(|prop| (prop.site.id, *prop)).collect()
+    }
+
     pub fn props(&self) -> BTreeMap<u64, Prop> {
         let tiles =
             self.contents().filter_map(|content| if let Content::Props(tile) = content { Some(tile) } else { None });

@@ -176,3 +176,26 @@ fn missing_and_invalid_viewers_are_named_once_and_unload_nothing() {
     assert!(consumer.shown.is_empty());
     assert_eq!(consumer.problems, [Problem::NoViewer, Problem::InvalidViewer(0)]);
 }
+
+#[test]
+fn forests_repeat_the_large_props_and_go_only_to_viewers_that_ask() {
+    let world = world(
+        "lod = { view_distance = 1500, prop_distance = 200 }
+        layer = [{ kind = 'noise', wavelength = 90, amplitude = 20, octaves = 3 }]
+        scatter = [{ model = ['pine', 'bush'], density = 9 }]
+        prop = [{ model = 'tower', at = [1200, 0] }, { model = 'well', at = [1200, 30] }]",
+    );
+    assert!(fresh(&world, &[viewer(0.0, 30.0, 0.0)]).1.forests().is_empty());
+    let (_, consumer) = fresh(&world, &[viewer(0.0, 30.0, 0.0).with_forests()]);
+    let (forests, name) = (consumer.forests(), |prop: &landwright::Prop| world.models()[prop.site.model].name.as_str());
+    let exact = world.props(landwright::Rect::from_corners([-300.0, -300.0, 1300.0, 300.0]));
+    assert!(exact.len() > 500);
+    for prop in exact {
+        let far = forests.get(&prop.site.id);
+        assert_eq!(far.is_some(), ["pine", "tower"].contains(&name(&prop)));
+        assert!(
+            far.is_none_or(|far| far.site == prop.site && far.position.distance(prop.position) < 1.0),
+            "{far:?}, {prop:?}"
+        );
+    }
+}

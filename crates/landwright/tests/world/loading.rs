@@ -110,3 +110,24 @@ fn a_layer_with_no_ground_to_act_on_gets_a_note() {
     let world = open(&format!("format = 1\n{}{}", patch(0), patch(50)), &[]).unwrap();
     assert!(matches!(world.notes(), [note] if note.starts_with("world.toml:5: this layer has no effect")));
 }
+
+#[test]
+fn a_material_keeps_what_its_table_does_not_name_and_bad_looks_are_refused() {
+    let changed = open(FLAT, &["materials.Rock.size=2"]).unwrap();
+    let (usual, id) = (landwright::Materials::default(), usize::from(changed.materials().find("rock").unwrap()));
+    let finish = &changed.materials().finishes()[id];
+    assert_eq!((finish.size, finish.crags, changed.materials().list()[id].colour), (2.0, 1.0, usual.list()[id].colour));
+    for (change, words) in [
+        ("materials.moss.size=2", "`colour` is missing"),
+        ("materials.rock.pattern=leaves", "for the parts of models"),
+        ("materials.rock.pattern=stratta", "did you mean `strata`"),
+        ("materials.rock.textures=a.png", "such as { colour"),
+        ("materials.rock.textures.normal=a.png", "`colour` is missing"),
+        ("materials.rock.textures.colour=world.toml", "must be PNG or JPEG"),
+        ("models.a.parts=[{ shape = 'ball', size = 2, trim = 'windows' }]", "only a box or a cylinder"),
+        ("models.a.parts=[{ shape = 'box', size = 3000 }]", "reaches 2121 m"),
+    ] {
+        let message = open(FLAT, &[change]).unwrap_err().to_string();
+        assert!(message.contains(words), "{message}");
+    }
+}
