@@ -58,6 +58,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     row("  update and record, ms", 2, |(_, times)| times[1]);
     row("triangles", 0, |(stats, _)| stats.triangles as f64);
     row("draw calls", 0, |(stats, _)| stats.draw_calls.into());
+    row("  meshes in those", 0, |(stats, _)| stats.meshes.into());
     row("chunks in view", 0, |(stats, _)| stats.chunks.into());
     row("props loaded", 0, |(stats, _)| stats.props.into());
     row("uploaded, MB", 2, |(stats, _)| stats.uploaded_bytes as f64 / 1e6);
