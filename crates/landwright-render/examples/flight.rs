@@ -16,7 +16,7 @@ const START: DVec3 = DVec3::new(815.0, 52.0, -110.0);
 const STEP: DVec3 = DVec3::new(-0.35, -0.25, -2.45);
 
 /// These thin the example's woods to the count.
-const WOODS: [&str; 2] = ["scatter.0.density=20", "scatter.1.density=27"];
+const WOODS: [&str; 2] = ["scatter.0.density=15.2", "scatter.1.density=20.2"];
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let overrides = WOODS

@@ -113,7 +113,8 @@ fn nearest_portraits(pictures: texture_2d_array<f32>, impostor: Impostor) -> vec
     let at = (first + impostor.uv) / vec2f(vec2u(IMPOSTOR_TURNS, IMPOSTOR_TILTS));
     let layer = impostor.model;
     let next = textureSample(pictures, smooth_repeating, at + vec2f(1.0 / f32(IMPOSTOR_TURNS), 0.0), layer);
-    return mix(textureSample(pictures, smooth_repeating, at, layer), next, ramp(0.35, 0.65, fract(impostor.portrait.x)));
+    let share = ramp(0.35, 0.65, fract(impostor.portrait.x));
+    return mix(textureSample(pictures, smooth_repeating, at, layer), next, share);
 }
 
 fn impostor_coverage(impostor: Impostor, alpha: f32) -> f32 {

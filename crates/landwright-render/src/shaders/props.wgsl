@@ -93,7 +93,8 @@ fn prop_vertex(vertex: PropVertex, instance: Instance) -> Prop {
     var prop = placed(vertex, instance);
     prop.colour *= tone_of(instance);
     if (vertex.skin & IS_CROWN) != 0u {
-        let sway = sin(TAU * (frame.seconds * vec3f(13.0, 21.0, 17.0) / 64.0 + instance.tone) + 0.6 * vertex.position.yzx);
+        let turns = frame.seconds * vec3f(13.0, 21.0, 17.0) / 64.0 + instance.tone;
+        let sway = sin(TAU * turns + 0.6 * vertex.position.yzx);
         prop.clip = project(prop.local + 0.006 * min(vertex.position.y * instance.scale.y, 12.0) * sway);
         prop.crown_openness = crown_openness(instance, instance.position);
         prop.colour *= season_of(instance, instance.position);

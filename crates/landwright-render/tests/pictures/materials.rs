@@ -160,3 +160,18 @@ fn paint_that_is_finer_than_the_mesh_shows() {
         fine.at([0.5, 0.0, 0.0])[2] > 200 && fine.at([0.0, 0.0, 0.0])[2] < 120 && coarse.at([0.5, 0.0, 0.0])[2] < 120
     );
 }
+
+#[test]
+fn a_damaged_texture_is_found_by_checking_and_by_drawing_but_not_by_opening() {
+    let whole = png(64, |x, y| [(x * y) as u8, 9, 9, 255]);
+    let files = [("whole.png", whole.clone()), ("cut.png", whole[..whole.len() / 2].into())];
+    let world = world_with(
+        &format!("{LEVEL}materials.rock.textures = {{ colour = 'whole.png', height = 'cut.png' }}"),
+        &[],
+        &files,
+    );
+    let found = world.verify_textures().unwrap_err().to_string();
+    let streamer = Streamer::with_threads(world, 0).unwrap();
+    assert!(found.starts_with("cut.png: ") && found.contains("truncated"), "{found}");
+    assert_eq!(HEADLESS.renderer(&streamer, Options::default()).err().unwrap().to_string(), found);
+}

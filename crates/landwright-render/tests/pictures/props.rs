@@ -8,17 +8,18 @@ fn is_green([r, g, b]: &[u8; 3]) -> bool {
     *g > b.saturating_add(8) && g >= r
 }
 
-/// A square of 8 m that faces south, with a texture whose alpha cuts it.
+/// A square of 8 m that faces south, with a texture whose alpha cuts it, and which a transform fits to it.
 fn glb(texture: &[u8], image: &str) -> Vec<u8> {
     let floats =
-        [-4.0_f32, 0.0, 0.0, 4.0, 0.0, 0.0, 4.0, 8.0, 0.0, -4.0, 8.0, 0.0, 0.0, 1.0, 1.0, 1.0, 1.0, 0.0, 0.0, 0.0];
+        [-4.0_f32, 0.0, 0.0, 4.0, 0.0, 0.0, 4.0, 8.0, 0.0, -4.0, 8.0, 0.0, -0.5, 1.0, 1.5, 1.0, 1.5, 0.0, -0.5, 0.0];
     let mut blob = [bytemuck::cast_slice(&floats), &[0, 1, 2, 0, 2, 3, 0, 0], texture].concat();
     blob.resize(blob.len().next_multiple_of(4), 0);
     let view = |start: usize, length: usize| format!(r#"{{"buffer":0,"byteOffset":{start},"byteLength":{length}}}"#);
     let json = format!(
         r#"{{"asset":{{"version":"2.0"}},"scenes":[{{"nodes":[0]}}],"nodes":[{{"mesh":0}}],
         "meshes":[{{"primitives":[{{"attributes":{{"POSITION":0,"TEXCOORD_0":1}},"indices":2,"material":0}}]}}],
-        "materials":[{{"alphaMode":"MASK","alphaCutoff":0.3,"pbrMetallicRoughness":{{"baseColorTexture":{{"index":0}}}}}}],
+        "materials":[{{"alphaMode":"MASK","alphaCutoff":0.3,"pbrMetallicRoughness":{{"baseColorTexture":{{"index":0,
+        "extensions":{{"KHR_texture_transform":{{"offset":[0.25,0],"scale":[0.5,1]}}}}}}}}}}],
         "textures":[{{"source":0}}],"images":[{image}],"buffers":[{{"byteLength":{}}}],"bufferViews":[{}],
         "accessors":[{{"bufferView":0,"componentType":5126,"count":4,"type":"VEC3","min":[-4,0,0],"max":[4,8,0]}},
         {{"bufferView":1,"componentType":5126,"count":4,"type":"VEC2"}},{{"bufferView":2,"componentType":5121,"count":6,"type":"SCALAR"}}]}}"#,
@@ -77,6 +78,7 @@ fn a_model_whose_texture_cannot_be_read_is_refused_by_name() {
         .unwrap();
         let message = HEADLESS.renderer(&streamer, Options::default()).err().unwrap().to_string();
         assert!(message.contains("sign.glb") && message.contains(cause), "{message}");
+        assert!(matches!(&streamer.world().verify_textures().unwrap()[..], [note] if note.starts_with(&message)));
     }
 }
 
