@@ -2,6 +2,12 @@
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
+/// How far from the origin ground can lie along x and z, in metres.
+pub const MAX_COORDINATE: f64 = 1e9;
+
+/// The greatest height, depth or vertical size that a layer may be given, in metres.
+pub const MAX_HEIGHT: f64 = 1e5;
+
 /// A range of heights.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Span {

@@ -45,7 +45,7 @@ mod samples;
 pub mod scratch;
 pub mod simd;
 
-pub use bounds::{Aabb, Rect, Span};
+pub use bounds::{Aabb, MAX_COORDINATE, MAX_HEIGHT, Rect, Span};
 pub use change::Change;
 pub use columns::{Columns, Top};
 pub use edits::{Clamps, EditLayer};

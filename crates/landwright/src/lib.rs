@@ -74,7 +74,7 @@ pub use glam::{DVec2, DVec3, I64Vec2, Vec2, Vec3};
 pub use guard::LayerError;
 pub use import::{Import, SplatImage};
 pub use landwright_bricks as bricks;
-pub use landwright_field::{self as field, Aabb, Rect, Surface};
+pub use landwright_field::{self as field, Aabb, MAX_COORDINATE, MAX_HEIGHT, Rect, Surface};
 pub use landwright_look::{self as look, linear_from_srgb, srgb_from_linear};
 pub use landwright_mesh::{self as mesh, Placement};
 pub use load::Override;
@@ -87,7 +87,7 @@ pub use scenery::{MAX_PROP_REACH, Marker, Place, Prop, PropSite, RouteRule};
 pub use settings::{Agent, Clipmap, Clipmaps, Detail, Lod, Ranges, Setting, Settings, Sky};
 pub use top_view::Tops;
 pub use walk::{MAX_SURVEY_TILES, NoRoute, Regions, Route, Walker};
-pub use world::{MAX_COORDINATE, MAX_HEIGHT, World};
+pub use world::World;
 
 /// Runs the manual's examples as tests.
 #[cfg(doctest)]

@@ -6,18 +6,12 @@ use std::sync::Arc;
 use glam::DVec2;
 use landwright_bricks::Bricks;
 use landwright_field::math::named_seed;
-use landwright_field::{Change, Field, Layer, Rect, Surface};
+use landwright_field::{Change, Field, Layer, MAX_COORDINATE, Rect, Surface};
 
 use crate::files::WORLD_FILE;
 use crate::load::KitFiles;
 use crate::scenery::Scenery;
 use crate::{CostModel, Error, FileSource, Folder, Import, Materials, Override, Settings, load};
-
-/// How far from the origin ground can lie along x and z, in metres.
-pub const MAX_COORDINATE: f64 = 1e9;
-
-/// The greatest height, depth or vertical size that a layer may be given, in metres.
-pub const MAX_HEIGHT: f64 = 1e5;
 
 /// How far the default region of an endless world reaches from the origin, in metres.
 const DEFAULT_REACH: f64 = 1024.0;

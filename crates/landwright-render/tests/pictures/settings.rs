@@ -194,6 +194,7 @@ fn water_shows_from_its_own_level_and_from_below() {
     for (height, towards) in [(-1.0, -9.0), (-5.0, 3.0)] {
         let camera = camera([-70.0, height, -30.0], [-70.0, towards, -45.0]);
         let [wet, dry] = [&mut wet, &mut dry].map(|studio| studio.shoot(&camera).at([-70.0, towards, -45.0]));
-        assert!(u16::from(wet[0]) * 2 < dry[0].into() && wet[2] > wet[0], "from {height} m: {wet:?}, {dry:?}");
+        let is_sea_green = |[r, g, _]: [u8; 3]| g / 2 > r;
+        assert!(is_sea_green(wet) && !is_sea_green(dry), "from {height} m: {wet:?}, {dry:?}");
     }
 }

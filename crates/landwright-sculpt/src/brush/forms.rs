@@ -3,12 +3,10 @@
 use glam::{DVec2, DVec3};
 use landwright_field::layers::{self, Solid};
 use landwright_field::math::{mix, smoothstep};
+use landwright_field::{MAX_COORDINATE, MAX_HEIGHT};
 
 use crate::command::{Area, MAX_BRUSH_SIZE, MAX_STAMP_SIDE, Shape, Stamp, Touch};
 use crate::error::{Result, refused};
-
-const MAX_COORDINATE: f64 = 1e9;
-const MAX_HEIGHT: f64 = 1e5;
 
 fn within(name: &str, value: f64, low: f64, high: f64) -> Result<f64> {
     if (low..=high).contains(&value) {
