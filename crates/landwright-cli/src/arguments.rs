@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, Subcommand};
 use landwright::stream::Streamer;
-use landwright::{CostModel, DVec2, DVec3, Error, MAX_COORDINATE, Override, Rect, World};
+use landwright::{Cost, CostModel, DVec2, DVec3, Error, MAX_COORDINATE, Override, Rect, Settings, World};
 
 use crate::{build, check, create, edit, fly, kit, map, path, probe, say, say_notes, sculpt};
 
@@ -87,11 +87,14 @@ impl WorldArgument {
         Ok(world)
     }
 
+    /// What streaming will take, or a refusal that names the world.
+    pub(crate) fn cost(&self, model: &CostModel, settings: &Settings) -> Result<Cost, Error> {
+        model.check(settings).map_err(|refusal| Error::refused(&self.world, refusal.to_string()))
+    }
+
     /// Streams the world on as many threads as were asked for, one of them the caller's while it settles.
     pub fn stream(&self, world: World) -> Result<Streamer, Error> {
-        CostModel::new(&world)
-            .check(world.settings())
-            .map_err(|refusal| Error::refused(&self.world, refusal.to_string()))?;
+        self.cost(&CostModel::new(&world), world.settings())?;
         Streamer::with_threads(world, rayon::current_num_threads() - 1)
     }
 

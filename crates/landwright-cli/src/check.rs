@@ -4,7 +4,7 @@ use std::io::Write;
 
 use clap::Args;
 use landwright::field::simd;
-use landwright::{CostModel, Error, Finding, Override, Walker};
+use landwright::{CostModel, Finding, Override, Walker};
 use landwright_export::BuildPlan;
 use serde_json::json;
 
@@ -31,8 +31,7 @@ pub fn run(arguments: Check, overrides: &[Override], out: &mut impl Write) -> Re
     world.verify_sculpting()?;
     let unreadable = world.verify_textures()?;
     let (model, settings) = (CostModel::new(&world), world.settings());
-    let streaming =
-        model.check(settings).map_err(|refusal| Error::refused(&arguments.area.world.world, refusal.to_string()))?;
+    let streaming = arguments.area.world.cost(&model, settings)?;
     world
         .remarks()
         .into_iter()

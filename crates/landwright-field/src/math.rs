@@ -63,6 +63,12 @@ pub fn derive_seed(seed: u64, salt: u64) -> u64 {
     scramble(scramble(seed) ^ salt)
 }
 
+/// A number from 0 up to 1, from random bits.
+#[inline]
+pub fn fraction(bits: u64) -> f32 {
+    (bits >> 40) as f32 / (1 << 24) as f32
+}
+
 /// Derives an independent seed from a name.
 pub fn named_seed(seed: u64, name: &str) -> u64 {
     name.bytes().map(u64::from).fold(seed, derive_seed)

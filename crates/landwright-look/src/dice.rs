@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3};
-use landwright_field::math::{derive_seed, mix};
+use landwright_field::math::{derive_seed, fraction, mix};
 
 pub struct Dice(pub u64);
 
@@ -11,7 +11,7 @@ impl Dice {
     /// From 0 up to 1.
     pub fn roll(&mut self) -> f32 {
         self.0 = derive_seed(self.0, 1);
-        (self.0 >> 40) as f32 / (1 << 24) as f32
+        fraction(self.0)
     }
 
     pub fn between(&mut self, low: f32, high: f32) -> f32 {

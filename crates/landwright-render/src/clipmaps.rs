@@ -91,19 +91,17 @@ impl Clipmaps {
     pub fn follow(&mut self, gpu: &Gpu, eye: DVec2, upload_bytes: Option<usize>, stats: &mut Stats) {
         for (sheets, is_painted_from) in [(&mut self.detail_sheet, self.uses.clipmaps), (&mut self.macro_sheets, false)]
         {
-            let mut sent = 0;
             loop {
                 sheets.follow(eye, &self.source);
-                // At least one goes, so that a flood of meshes cannot starve them.
-                let has_room = sent == 0 || upload_bytes.is_none_or(|limit| stats.uploaded_bytes < limit);
-                let Some((texels, bytes)) = has_room.then(|| sheets.receive(gpu, upload_bytes.is_none())).flatten()
-                else {
-                    break;
-                };
-                (sent, stats.uploaded_bytes, stats.clipmap_texels) =
-                    (sent + 1, stats.uploaded_bytes + bytes, stats.clipmap_texels + texels.count());
+                let Some((texels, bytes)) = sheets.receive(gpu, upload_bytes.is_none()) else { break };
+                stats.uploaded_bytes += bytes;
+                stats.clipmap_texels += texels.count();
                 let window = sheets.windows().next().filter(|_| is_painted_from);
                 self.repainted.extend(window.map(|window| window.area(&texels).padded(window.spacing)));
+                // At least one has gone, so a flood of meshes cannot starve them.
+                if upload_bytes.is_some_and(|limit| stats.uploaded_bytes >= limit) {
+                    break;
+                }
             }
         }
     }
@@ -111,11 +109,8 @@ impl Clipmaps {
     /// Moves the detail clipmap, and returns what is to be drawn of each layer.
     pub fn plan(&mut self, eye: DVec2, frame: &mut Frame, stats: &mut Stats) -> Vec<Vec<[Vec2; 5]>> {
         let mut layers = Vec::new();
-        for (window, sheet) in self
-            .detail_windows
-            .iter_mut()
-            .zip(std::iter::repeat(self.detail_sheet.windows().next()).map_while(|own| own))
-        {
+        for window in &mut self.detail_windows {
+            let sheet = self.detail_sheet.windows().next().expect("the detail clipmap is drawn from the sheet");
             let mut wanted = window.follow(eye);
             if wanted != [window.held] {
                 wanted.extend(self.repainted.iter().map(|area| window.over(*area)));

@@ -45,13 +45,14 @@ impl Camera {
         if whole.is_empty() {
             return Self::looking(DVec3::Y * 50.0, DVec3::NEG_Z * 200.0);
         }
-        let (summit, relief) = Map::new(world, whole).summit().unwrap_or((whole.min.midpoint(whole.max), 0.0));
+        let (overview, sun) = (Map::new(world, whole), frame::sun(&world.settings().sky));
         if whole.size().max_element() < SMALL_WORLD {
-            return Map::new(world, whole).portrait(frame::sun(&world.settings().sky));
+            return overview.portrait(sun);
         }
+        let (summit, relief) = overview.summit().unwrap_or((whole.min.midpoint(whole.max), 0.0));
         // Farther from the summit than this, the land would look flat.
         let area = whole.intersection(Rect::around(summit, (5.0 * relief).max(3000.0).min(0.6 * reach)));
-        let (map, sun) = (Map::new(world, area), frame::sun(&world.settings().sky).xz().normalize_or_zero());
+        let (map, sun) = (if area == whole { overview } else { Map::new(world, area) }, sun.xz().normalize_or_zero());
         let lift = (area.size().max_element() / 32.0).max(relief / 3.5).max(if world.has_props() { 30.0 } else { 2.0 });
         let best_from = |index: usize| {
             let at = area.min

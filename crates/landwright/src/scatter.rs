@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use glam::{DVec2, DVec3, Vec2, Vec3};
-use landwright_field::math::{derive_seed, mix};
+use landwright_field::math::{derive_seed, fraction, mix};
 use landwright_field::{CHUNK_CELLS, Change, Grid, Mask, MaterialId, Rect, Samples, SurfacePoint, indices_between};
 
 use crate::{Model, Place, Prop, PropSite, World};
@@ -39,7 +39,7 @@ struct Offer {
 
 /// One of a place's own random numbers, from 0 up to 1.
 fn chance(id: u64, salt: u64) -> f32 {
-    (derive_seed(id, salt) >> 40) as f32 / (1 << 24) as f32
+    fraction(derive_seed(id, salt))
 }
 
 impl Scatter {

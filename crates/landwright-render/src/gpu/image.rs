@@ -55,7 +55,9 @@ impl Image {
         textures.par_iter().enumerate().for_each(|(layer, texture)| {
             let mut texture = texture.resized(side as usize);
             for level in 0..=side.ilog2() {
-                texture = texture.resized((side >> level) as usize);
+                if level > 0 {
+                    texture = texture.resized((side >> level) as usize);
+                }
                 for (image, texels) in images.iter().zip([&texture.colours, &texture.normals]) {
                     image.write(gpu, [0, 0, layer as u32], level, [side >> level; 2], texels.as_flattened());
                 }
