@@ -1,5 +1,6 @@
 //! The command line, and the arguments that several commands share.
 
+use std::hash::{BuildHasher, RandomState};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
@@ -7,7 +8,7 @@ use clap::{Args, Parser, Subcommand};
 use landwright::stream::Streamer;
 use landwright::{Cost, CostModel, DVec2, DVec3, Error, MAX_COORDINATE, Override, Rect, Settings, World};
 
-use crate::{build, check, create, edit, fly, kit, map, path, probe, say, say_notes, sculpt};
+use crate::{build, cave, check, create, edit, fly, generate, kit, map, path, probe, say, say_notes, scenario, sculpt};
 
 /// Seamless 3D terrain for games. Lengths are metres: X east, Y up, Z south.
 #[derive(Parser)]
@@ -35,8 +36,14 @@ pub struct CommonArguments {
 pub enum Command {
     /// Make a world from an example
     New(create::New),
-    /// Make a world from a heightmap or a NeL Ligo map
+    /// Make a world from a heightmap, a grid of cells, a cave's board or a NeL Ligo map
     Import(create::Import),
+    /// Make a random grid of cells for a tactics game
+    Scenario(scenario::Scenario),
+    /// Grow a cave by cellular automaton, as a board or a world
+    Cave(cave::Cave),
+    /// Make a fair strategy map as a world
+    Generate(generate::Generate),
     /// Validate a world, and print what it will cost
     Check(check::Check),
     /// Export a world as glTF, with an overview picture
@@ -67,6 +74,24 @@ pub enum Command {
     Kit(kit::List),
     /// Add a brick to the kit: a copy of another, or from a heightmap or a mesh
     NewBrick(kit::New),
+}
+
+#[derive(Args)]
+pub struct SeedArgument {
+    /// Varies every random choice [default: a fresh one, which is printed]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+}
+
+impl SeedArgument {
+    pub fn or_fresh(&self) -> u64 {
+        self.seed.unwrap_or_else(|| {
+            // Short enough to type, and for any reader of JSON.
+            let seed = RandomState::new().hash_one(()) >> 32;
+            say(format_args!("seed {seed}"));
+            seed
+        })
+    }
 }
 
 /// The world that a command reads.

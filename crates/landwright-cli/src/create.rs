@@ -21,7 +21,7 @@ pub struct New {
 
 #[derive(Args)]
 pub struct Import {
-    /// A heightmap (png, tif, exr, r8, r16, r32, raw, hgt or asc), or a NeL Ligo map (land)
+    /// A heightmap (png, tif, exr, r8, r16, r32, raw, hgt or asc), a grid (cells, csv or tsv), a board (txt or bmp), or a NeL Ligo map (land)
     file: PathBuf,
     /// A folder that is new or empty
     #[arg(short, long, value_name = "DIR")]
@@ -60,7 +60,7 @@ pub fn import(arguments: Import, overrides: &[Override], out: &mut impl Write) -
     save(import.draft(overrides)?, &output, overrides, out)
 }
 
-fn save(draft: Draft, folder: &Path, overrides: &[Override], out: &mut impl Write) -> Result<(), Failure> {
+pub fn save(draft: Draft, folder: &Path, overrides: &[Override], out: &mut impl Write) -> Result<(), Failure> {
     say_notes(&draft.save(folder, overrides)?);
     Ok(writeln!(out, "{}", folder.join("world.toml").display())?)
 }

@@ -2,15 +2,18 @@
 
 mod arguments;
 mod build;
+mod cave;
 mod check;
 mod cost;
 mod create;
 mod edit;
 mod fly;
+mod generate;
 mod kit;
 mod map;
 mod path;
 mod probe;
+mod scenario;
 mod sculpt;
 mod words;
 
@@ -34,6 +37,8 @@ pub enum Failure {
     Refused(#[from] landwright::Error),
     #[error(transparent)]
     NoRoute(#[from] landwright::NoRoute),
+    #[error(transparent)]
+    Impossible(#[from] landwright::mapgen::Error),
     #[error("the check found {0} {faults}", faults = if *.0 == 1 { "fault" } else { "faults" })]
     Faults(usize),
     #[error("{0}")]
@@ -89,6 +94,9 @@ fn run(command: Command, overrides: &[Override], mut out: &mut dyn Write) -> Res
     match command {
         Command::New(arguments) => create::new(arguments, overrides, out),
         Command::Import(arguments) => create::import(arguments, overrides, out),
+        Command::Scenario(arguments) => scenario::run(arguments, overrides, out),
+        Command::Cave(arguments) => cave::run(arguments, overrides, out),
+        Command::Generate(arguments) => generate::run(arguments, overrides, out),
         Command::Check(arguments) => check::run(arguments, overrides, out),
         Command::Build(arguments) => build::run(arguments, overrides, out),
         Command::Map(arguments) => map::run(arguments, overrides, out),

@@ -8,12 +8,11 @@ mod tiles;
 
 use std::path::Path;
 
-use image::codecs::png::{CompressionType, FilterType, PngEncoder};
-use image::{ExtendedColorType, ImageEncoder};
 use landwright::field::Grid;
 use landwright::field::math::smoothstep;
 use landwright::output::StagedFile;
 use landwright::{Error, Rect, Vec3, World, linear_from_srgb, srgb_from_linear};
+use landwright_formats::PictureFormat;
 use light::Lighting;
 use rayon::prelude::*;
 use relief::Relief;
@@ -93,14 +92,10 @@ impl Map {
 /// Writes RGB or RGBA pixels to a PNG file that is yet to be published at `path`.
 pub fn stage_png<const CHANNELS: usize>(
     path: &Path,
-    [width, height]: [u32; 2],
+    size: [u32; 2],
     pixels: &[[u8; CHANNELS]],
 ) -> Result<StagedFile, Error> {
-    let kind = if CHANNELS == 3 { ExtendedColorType::Rgb8 } else { ExtendedColorType::Rgba8 };
-    StagedFile::write(path, |file| {
-        let encoder = PngEncoder::new_with_quality(file, CompressionType::Fast, FilterType::Adaptive);
-        encoder.write_image(pixels.as_flattened(), width, height, kind).map_err(std::io::Error::other)
-    })
+    StagedFile::write(path, |file| file.write_all(&PictureFormat::Png.encode(size, pixels.as_flattened())))
 }
 
 struct Water {

@@ -121,7 +121,7 @@ impl VolumeBlend {
     }
 }
 
-/// A convex shape that can be evaluated between lattice points.
+/// A shape that can be evaluated between lattice points.
 pub trait SharpShape {
     /// The face nearest to `point`, as sampled on a lattice of `spacing`.
     fn nearest_face(&self, point: DVec3, spacing: f64) -> FacePoint;
@@ -214,6 +214,18 @@ impl Layer {
     /// Whether it was made by [`Layer::edits`] from this very source.
     pub fn has_edits(&self, source: &Arc<dyn EditLayer>) -> bool {
         matches!(&self.source, Source::Edits(own) if Arc::ptr_eq(own, source))
+    }
+
+    /// Whether the two have the very same source, as a layer and its clone do.
+    pub fn is_same(&self, other: &Self) -> bool {
+        let address = |layer: &Self| match &layer.source {
+            Source::Heights(source, _) => Arc::as_ptr(source).addr(),
+            Source::Land(source) => Arc::as_ptr(source).addr(),
+            Source::Volume(source, _) => Arc::as_ptr(source).addr(),
+            Source::Paint(source) => Arc::as_ptr(source).addr(),
+            Source::Edits(source) => Arc::as_ptr(source).addr(),
+        };
+        address(self) == address(other)
     }
 
     /// Limits the layer to a mask. A masked volume is never sharp.

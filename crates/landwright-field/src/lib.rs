@@ -27,6 +27,7 @@
 mod bounds;
 mod change;
 mod columns;
+pub mod dice;
 mod edits;
 mod field;
 mod finite;

@@ -52,14 +52,18 @@ pub fn smooth_min(a: f32, b: f32, radius: f32) -> f32 {
     min(a, b) - overlap * overlap * (0.25 / radius)
 }
 
-/// Derives an independent seed, with the finaliser of SplitMix64.
+/// Random bits from any others: a step of SplitMix64.
+#[inline(always)]
+pub fn scramble(mut bits: u64) -> u64 {
+    bits = bits.wrapping_add(0x9E37_79B9_7F4A_7C15);
+    bits = (bits ^ (bits >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    bits = (bits ^ (bits >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
+    bits ^ (bits >> 31)
+}
+
+/// Derives an independent seed.
+#[inline]
 pub fn derive_seed(seed: u64, salt: u64) -> u64 {
-    let scramble = |mut bits: u64| {
-        bits = bits.wrapping_add(0x9E37_79B9_7F4A_7C15);
-        bits = (bits ^ (bits >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-        bits = (bits ^ (bits >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
-        bits ^ (bits >> 31)
-    };
     scramble(scramble(seed) ^ salt)
 }
 

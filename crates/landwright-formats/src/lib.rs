@@ -13,7 +13,7 @@ pub mod text;
 pub use bitmap::{Bitmap, MAX_TEXTURE_SIDE};
 pub use heights::{ByteOrder, HeightFile, HeightFormat, RawLayout, Units};
 pub use mesh::{Corner, MAX_TRIANGLES, MeshFile, TexturedPart};
-pub use picture::Picture;
+pub use picture::{Picture, PictureFormat};
 
 /// The most samples or pixels that a file may have.
 pub const MAX_SAMPLES: u64 = 16_385 * 16_385;

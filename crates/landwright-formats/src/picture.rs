@@ -1,8 +1,10 @@
-//! PNG and JPEG pictures: masks, splat maps and colour.
+//! PNG, JPEG and BMP pictures: masks, splat maps and colour.
 
 use std::io::Cursor;
 
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
+use image::codecs::bmp::BmpEncoder;
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use image::{DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageFormat, ImageReader};
 
 use crate::{Error, checked_size, signature};
 
@@ -19,11 +21,48 @@ pub struct Picture {
     pub is_8_bit: bool,
 }
 
+/// The kinds of picture that are written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PictureFormat {
+    /// Compressed quickly.
+    Png,
+    /// With 8 bits to a channel only.
+    Bmp,
+}
+
+impl PictureFormat {
+    /// The file of some columns and rows of pixels: 1 byte each for grey, 2 for 16-bit grey in the machine's order, 3 for RGB or 4 for RGBA.
+    ///
+    /// # Panics
+    /// If there are no pixels, or the bytes do not fill them.
+    pub fn encode(self, [width, height]: [u32; 2], bytes: &[u8]) -> Vec<u8> {
+        use ExtendedColorType::{L8, L16, Rgb8, Rgba8};
+        let (kind, mut file) =
+            ([L8, L16, Rgb8, Rgba8][bytes.len() / (width as usize * height as usize) - 1], Vec::new());
+        let written = match self {
+            Self::Png => PngEncoder::new_with_quality(&mut file, CompressionType::Fast, FilterType::Adaptive)
+                .write_image(bytes, width, height, kind),
+            Self::Bmp => BmpEncoder::new(&mut file).write_image(bytes, width, height, kind),
+        };
+        written.map(|()| file).expect("the format holds such pixels, and memory takes any write")
+    }
+}
+
 impl Picture {
-    /// Decodes a PNG or JPEG file. A picture whose every pixel is grey gets one channel.
+    /// Whether a file starts as a picture that can be decoded does.
+    pub fn is_picture(bytes: &[u8]) -> bool {
+        format_of(bytes).is_ok()
+    }
+
+    /// The columns and rows that a file's header states.
+    pub fn size_of(bytes: &[u8]) -> Result<[u64; 2], Error> {
+        Ok(<[u32; 2]>::from(decoder(bytes)?.dimensions()).map(u64::from))
+    }
+
+    /// Decodes a PNG, JPEG or BMP file. A picture whose every pixel is grey gets one channel.
     pub fn decode(bytes: &[u8]) -> Result<Self, Error> {
-        let (width, height) = decoder(bytes)?.dimensions();
-        let (size, image) = (checked_size(width.into(), height.into())?, decoded(bytes)?);
+        let [width, height] = Self::size_of(bytes)?;
+        let (size, image) = (checked_size(width, height)?, decoded(bytes)?);
 
         let count = usize::from(image.color().channel_count());
         let words = image.as_flat_samples_u16();
@@ -64,12 +103,16 @@ fn format_of(bytes: &[u8]) -> Result<ImageFormat, Error> {
     }
     image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled).ok_or_else(|| {
         let found = signature::identify(bytes).unwrap_or("something else");
-        Error::Unusable(format!("a picture must be PNG or JPEG, and this is {found}"))
+        Error::Unusable(format!("a picture must be PNG, JPEG or BMP, and this is {found}"))
     })
 }
 
 fn damaged(format: ImageFormat) -> impl Fn(image::ImageError) -> Error {
-    Error::damaged(if format == ImageFormat::Png { "PNG" } else { "JPEG" })
+    Error::damaged(match format {
+        ImageFormat::Png => "PNG",
+        ImageFormat::Bmp => "BMP",
+        _ => "JPEG",
+    })
 }
 
 /// It has read only the header.

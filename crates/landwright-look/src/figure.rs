@@ -12,8 +12,8 @@ use builder::Builder;
 use glam::{Vec2, Vec3};
 use landwright_formats::TexturedPart;
 
-use crate::dice::Dice;
 use crate::{Corner, Pattern, PictureFile, Texture, TextureError};
+use landwright_field::dice::Dice;
 
 /// A prop as it is drawn near by. Its origin is where it meets the ground.
 #[derive(Clone, Debug, Default)]

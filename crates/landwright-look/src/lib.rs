@@ -3,7 +3,6 @@
 //! It is all plain data, for any renderer or exporter.
 
 mod colour;
-mod dice;
 mod figure;
 mod pattern;
 mod texture;

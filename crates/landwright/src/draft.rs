@@ -1,17 +1,19 @@
 //! New worlds, before they are on disk.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use glam::IVec2;
 use include_dir::{Dir, include_dir};
+use landwright_bricks::Bricks;
 
 use crate::files::WORLD_FILE;
 use crate::load::{self, Decoded};
 use crate::output::{OutputFolder, StagedFile, sync_folder};
 use crate::settings::USUAL_FIRST_CELLS;
-use crate::{CostModel, Error, FileSource, MemoryFiles, Override, Setting, World};
+use crate::{CostModel, Error, FileSource, MemoryFiles, Override, Setting, World, map_file};
 
 static EMBEDDED: Dir = include_dir!("$CARGO_MANIFEST_DIR/worlds");
 
@@ -24,11 +26,13 @@ pub enum Example {
     Highlands,
     /// Hills, ranges, lakes and caves without end.
     Endless,
+    /// A grid of cells for a tactics game, with slopes, pits and spikes.
+    Arena,
 }
 
 impl Example {
     /// All of them.
-    pub const ALL: [Self; 3] = [Self::Flat, Self::Highlands, Self::Endless];
+    pub const ALL: [Self; 4] = [Self::Flat, Self::Highlands, Self::Endless, Self::Arena];
 
     /// What `landwright new --example` calls it.
     pub fn name(self) -> &'static str {
@@ -36,6 +40,7 @@ impl Example {
             Self::Flat => "flat",
             Self::Highlands => "highlands",
             Self::Endless => "endless",
+            Self::Arena => "arena",
         }
     }
 
@@ -43,8 +48,13 @@ impl Example {
     pub fn draft(self) -> Draft {
         let mut draft = Draft::default();
         draft.embed(EMBEDDED.get_dir(self.name()).expect("each example has a folder"), self.name());
-        if self != Self::Endless {
-            draft.embed(EMBEDDED.get_dir("kit").expect("the starter kit has a folder"), "");
+        match self {
+            Self::Flat | Self::Highlands => draft.embed_kit(),
+            Self::Endless => {}
+            Self::Arena => {
+                draft.presets = vec!["cells.border=1.0".parse().expect("it is a key and a value")];
+                return draft.with_cells("arena.cells", &[IVec2::new(1, 0), IVec2::new(16, 13)]);
+            }
         }
         draft
     }
@@ -58,6 +68,10 @@ pub struct Draft {
     /// Spares decoding an imported file a second time.
     pub(crate) decoded: Option<Decoded>,
     pub(crate) is_users_text: bool,
+    /// Go before the user's overrides.
+    pub(crate) presets: Vec<Override>,
+    /// The cells that its markers stand on.
+    pub(crate) spawns: Vec<IVec2>,
 }
 
 #[derive(Default)]
@@ -85,7 +99,7 @@ impl Draft {
     /// A world that is only the text of a `world.toml`.
     pub fn from_toml(text: &str) -> Self {
         let mut draft = Self { is_users_text: true, ..Self::default() };
-        draft.files.contents.0.insert(WORLD_FILE.into(), text.into());
+        draft.add_file(WORLD_FILE, text);
         draft
     }
 
@@ -123,22 +137,44 @@ impl Draft {
         Ok(world)
     }
 
+    pub(crate) fn add_file(&mut self, name: &str, contents: impl Into<Vec<u8>>) {
+        self.files.contents.0.insert(name.into(), contents.into());
+    }
+
+    pub(crate) fn embed_kit(&mut self) {
+        self.embed(EMBEDDED.get_dir("kit").expect("the starter kit has a folder"), "");
+    }
+
+    /// Adds the files of a painted map.
+    pub(crate) fn add_map(&mut self, bricks: &Bricks) {
+        for region in map_file::holders(bricks.map(), bricks.map().regions().into_iter()).collect::<HashSet<_>>() {
+            map_file::text(bricks, region).into_iter().for_each(|text| self.add_file(&map_file::path(region), text));
+        }
+    }
+
     /// Adds the files under a folder, less `prefix` in their names.
     fn embed(&mut self, folder: &Dir, prefix: &str) {
         for file in folder.files() {
             let path = file.path().strip_prefix(prefix).expect("it lies under the prefix");
-            self.files.contents.0.insert(path.to_string_lossy().replace('\\', "/"), file.contents().into());
+            self.add_file(&path.to_string_lossy().replace('\\', "/"), file.contents());
         }
         folder.dirs().for_each(|folder| self.embed(folder, prefix));
     }
 
     /// The world, and all the overrides that it took.
     fn load(&mut self, overrides: &[Override]) -> Result<(World, Vec<Override>), Error> {
-        let mut world = load::world(&self.files, overrides, self.decoded.take())?;
+        let mut overrides = [&self.presets, overrides].concat();
+        let mut world = load::world(&self.files, &overrides, self.decoded.take())?;
+        let for_cells = if self.is_users_text { Vec::new() } else { world.keys_for_cells(&self.spawns, &overrides)? };
+        if !for_cells.is_empty() {
+            overrides.splice(0..0, for_cells);
+            world = load::world(&self.files, &overrides, None)?;
+        }
         world.notes.retain(|note| !self.notes.contains(note));
         world.notes.splice(0..0, self.notes.drain(..));
-        let fitted = if self.is_users_text { None } else { fit_first_distance(&mut world, overrides)? };
-        Ok((world, [overrides, fitted.as_slice()].concat()))
+        let fitted = if self.is_users_text { None } else { fit_first_distance(&mut world, &overrides)? };
+        overrides.extend(fitted);
+        Ok((world, overrides))
     }
 }
 

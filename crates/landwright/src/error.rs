@@ -84,6 +84,11 @@ impl Error {
         Self::refused(path, "it has no `bricks` layer; `landwright new` makes a world that has one")
     }
 
+    /// Names the file, or else the request, in a generator's refusal.
+    pub fn mapgen(path: &Path) -> impl Fn(landwright_mapgen::Error) -> Self {
+        move |cause| Self::refused(path, cause.to_string())
+    }
+
     pub(crate) fn decode(path: &Path) -> impl Fn(landwright_formats::Error) -> Self {
         move |cause| Self::Decode { path: path.display().to_string(), cause }
     }

@@ -91,7 +91,8 @@ impl FileSource for MemoryFiles {
     }
 }
 
-pub(crate) fn read_file(path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
+/// The bytes of a plain file. One of over `max_bytes` is refused without being read.
+pub fn read_file(path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
     let metadata = path.metadata()?;
     if !metadata.is_file() {
         return Err(io::Error::other("not a plain file"));

@@ -1,4 +1,4 @@
-//! Making a world from another tool's heightmap or map of bricks.
+//! Making a world from one file: a heightmap, a map of bricks, a grid of cells or a board.
 
 mod ligo;
 mod look;
@@ -20,7 +20,7 @@ const DEFAULT_CHANNELS: [&str; 8] = ["grass", "rock", "dirt", "sand", "snow", "f
 /// A file to import, and what goes with it. Whatever is left out gets a default and a note.
 #[derive(Clone, Debug, Default)]
 pub struct Import {
-    /// A heightmap, or a NeL Ligo `.land` map.
+    /// A heightmap, a NeL Ligo `.land` map, a grid of cells (`.cells`, `.csv` or `.tsv`), or a board (`.txt` or `.bmp`).
     pub file: PathBuf,
     /// Metres between columns and between rows.
     pub spacing: Option<[f64; 2]>,
@@ -57,12 +57,37 @@ impl Import {
     ///
     /// The paint and the notes are fitted to the `overrides` that the draft will be opened or saved with.
     pub fn draft(&self, overrides: &[Override]) -> Result<Draft, Error> {
-        if self.file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("land")) {
-            return ligo::draft(self);
-        }
-        if !self.profiles.is_empty() {
+        let extension = self.file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        if !self.profiles.is_empty() && extension != "land" {
             return Err(Error::refused(&self.file, "profiles go with a `.land` map, and this is none"));
         }
+        match &extension[..] {
+            "land" => {
+                self.takes_no_options("a map of bricks", "`--set bricks.cell_size=M`").and_then(|()| ligo::draft(self))
+            }
+            "cells" | "csv" | "tsv" => self
+                .takes_no_options("a grid of cells", "`--set cells.size=M`")
+                .and_then(|()| Draft::import_cells(&self.file)),
+            "txt" | "bmp" => {
+                self.takes_no_options("a board", "`cave --cell-size M`").and_then(|()| Draft::import_board(&self.file))
+            }
+            _ => self.heightmap(overrides),
+        }
+    }
+
+    fn takes_no_options(&self, kind: &str, scaling: &str) -> Result<(), Error> {
+        match self {
+            Self { spacing: None, height_range: None, size: None, colour: None, splats, .. } if splats.is_empty() => {
+                Ok(())
+            }
+            _ => Err(Error::refused(
+                &self.file,
+                format!("it is {kind}, and takes none of a heightmap's options; {scaling} scales it"),
+            )),
+        }
+    }
+
+    fn heightmap(&self, overrides: &[Override]) -> Result<Draft, Error> {
         let given = |key: &str| overrides.iter().rev().find_map(|change| change.first_layer_numbers(LAYER_NAME, key));
         let one = |key| given(key)?.first().copied();
         let pair = |key| Some([one(key)?, given(key)?.pop()?]);
@@ -116,7 +141,7 @@ impl Import {
             let (name, _) = draft.copy_picture(colour)?;
             text += &format!("\n[[layer]]\nkind = \"colour\"\nfile = {}\n", Value::from(name));
         }
-        draft.files.contents.0.insert(WORLD_FILE.into(), text.into());
+        draft.add_file(WORLD_FILE, text);
         draft.decoded = Some(Decoded { name, layout, file });
         Ok(draft)
     }
@@ -186,7 +211,7 @@ impl Import {
 
 impl Draft {
     /// Adds a copy of a file, and returns its name in the world with its bytes.
-    fn copy_in(&mut self, path: &Path, max_bytes: u64) -> Result<(String, &[u8]), Error> {
+    pub(crate) fn copy_in(&mut self, path: &Path, max_bytes: u64) -> Result<(String, &[u8]), Error> {
         let bytes = read_file(path, max_bytes).map_err(Error::io(path))?;
         let own = path.file_name().unwrap_or_default().to_string_lossy().replace('\\', "_");
         let mut name = format!("sources/{own}");

@@ -28,6 +28,8 @@
 
 mod appearance;
 mod batch;
+mod board;
+mod cells;
 mod check;
 mod chunks;
 mod collider;
@@ -38,6 +40,7 @@ mod error;
 mod estimate;
 mod files;
 mod finish;
+mod generated;
 mod guard;
 mod heights;
 mod import;
@@ -68,14 +71,16 @@ pub use cost::{Advice, Cost, CostModel, MAX_CLIPMAP_LAYERS, MAX_DETAIL_TEXTURE, 
 pub use draft::{Draft, Example};
 pub use editor::Editor;
 pub use error::Error;
-pub use files::{FileSource, Folder, MemoryFiles};
+pub use files::{FileSource, Folder, MemoryFiles, read_file};
 pub use finish::{Finish, TextureSource};
-pub use glam::{DVec2, DVec3, I64Vec2, Vec2, Vec3};
+pub use generated::{CaveStyle, strategy_json};
+pub use glam::{DVec2, DVec3, I64Vec2, IVec2, Vec2, Vec3};
 pub use guard::LayerError;
 pub use import::{Import, SplatImage};
 pub use landwright_bricks as bricks;
 pub use landwright_field::{self as field, Aabb, MAX_COORDINATE, MAX_HEIGHT, Rect, Surface};
 pub use landwright_look::{self as look, linear_from_srgb, srgb_from_linear};
+pub use landwright_mapgen as mapgen;
 pub use landwright_mesh::{self as mesh, Placement};
 pub use load::Override;
 pub use model::{Model, Obstacle};

@@ -1,6 +1,7 @@
 //! From `world.toml` to a [`World`].
 
 mod brick;
+mod grids;
 mod images;
 mod interior;
 mod kit;
@@ -21,6 +22,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use landwright_field::{Field, Rect};
 use landwright_formats::text;
+use landwright_mapgen::cells::Frame;
 use toml_edit::{Document, DocumentMut};
 
 pub(crate) use images::Decoded;
@@ -30,6 +32,7 @@ pub use overrides::Override;
 pub(crate) use sculpting::file_stamp;
 use table::{Origin, Table};
 
+use crate::cells::Trim;
 use crate::files::WORLD_FILE;
 use crate::scenery::Scenery;
 use crate::{Error, FileSource, MAX_COORDINATE, MAX_HEIGHT, Materials, World};
@@ -62,6 +65,7 @@ const ROOT_KEYS: &[&str] = &[
     "materials",
     "layer",
     "bricks",
+    "cells",
     "models",
     "prop",
     "scatter",
@@ -75,6 +79,7 @@ struct Loader<'a> {
     decoded: Option<Decoded>,
     hasher: DefaultHasher,
     scenery: Scenery,
+    cell_settings: (Frame, Trim),
     world: World,
 }
 
@@ -93,6 +98,7 @@ pub(crate) fn world(files: &dyn FileSource, overrides: &[Override], decoded: Opt
             settings,
             materials: Materials::default(),
             bricks: None,
+            cells: None,
             sculpting: Vec::new(),
             scenery: Default::default(),
             kit_files: Default::default(),
@@ -100,7 +106,8 @@ pub(crate) fn world(files: &dyn FileSource, overrides: &[Override], decoded: Opt
             notes: Vec::new(),
             sources: Vec::new(),
         };
-        let mut loader = Loader { files, decoded, hasher, scenery: Scenery::default(), world };
+        let cell_settings = grids::settings(root)?;
+        let mut loader = Loader { files, decoded, hasher, scenery: Scenery::default(), cell_settings, world };
         // What the world defines replaces what its kit does, and the kit's bricks may use either.
         let (layers, bricks) = (root.tables("layer")?, root.section("bricks", kit::BRICKS_KEYS)?);
         let is_bricks =

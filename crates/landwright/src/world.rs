@@ -23,6 +23,7 @@ pub struct World {
     pub(crate) settings: Settings,
     pub(crate) materials: Materials,
     pub(crate) bricks: Option<Bricks>,
+    pub(crate) cells: Option<crate::cells::Cells>,
     pub(crate) sculpting: Vec<crate::sculpt::Sculpted>,
     pub(crate) scenery: Arc<Scenery>,
     pub(crate) kit_files: Arc<KitFiles>,

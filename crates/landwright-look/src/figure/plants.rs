@@ -4,8 +4,8 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::builder::Builder;
 use super::{Part, Shape};
-use crate::dice::{Dice, heading};
 use crate::{Corner, Pattern};
+use landwright_field::dice::{Dice, heading};
 
 /// The share of a turn by which each leaf follows the last, so that none lies over another.
 const GOLDEN_TURN: f32 = 0.381_966;

@@ -4,9 +4,9 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::builder::Builder;
 use super::{Part, SQUARE, Shape};
-use crate::dice::{Dice, heading};
 use crate::pattern::noise;
 use crate::{Corner, Pattern};
+use landwright_field::dice::{Dice, heading};
 
 /// The corners of a part's walls seen from above, from -1 to 1, anticlockwise.
 pub fn plan(shape: Shape) -> Vec<Vec2> {

@@ -4,8 +4,8 @@ use glam::Vec2;
 
 use super::canvas::{Canvas, Texel, ramp};
 use super::noise::{cell, tiling_noise};
-use crate::dice::{Dice, heading};
 use crate::linear_from_srgb as rgb;
+use landwright_field::dice::{Dice, heading};
 
 const ROOT: Vec2 = Vec2::new(0.5, 0.99);
 

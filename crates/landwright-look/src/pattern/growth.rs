@@ -4,8 +4,8 @@ use glam::Vec2;
 
 use super::canvas::{Canvas, Texel, ramp};
 use super::noise::{cell, noise, tiling_noise};
-use crate::dice::Dice;
 use crate::linear_from_srgb as rgb;
+use landwright_field::dice::Dice;
 
 fn soil(colour: u32) -> Canvas {
     Canvas::new(0.6, |uv| Texel {

@@ -4,8 +4,8 @@ use glam::{IVec2, Vec2, Vec3};
 
 use super::canvas::{Canvas, Texel, ramp};
 use super::noise::{cell, noise, tiling_noise, tone};
-use crate::dice::{Dice, heading};
 use crate::linear_from_srgb as rgb;
+use landwright_field::dice::{Dice, heading};
 
 fn warped(uv: Vec2, waves: i32, distance: f32) -> Vec2 {
     uv + distance * Vec2::new(tiling_noise(uv, [waves; 2], 3, 11), tiling_noise(uv, [waves; 2], 3, 12))

@@ -68,7 +68,7 @@ fn a_users_model_keeps_its_texture_and_its_holes_as_a_mesh_and_as_an_impostor() 
 #[test]
 fn a_model_whose_texture_cannot_be_read_is_refused_by_name() {
     for (texture, image, cause) in [
-        (&b"RIFF0000WEBP"[..], r#"{"bufferView":3,"mimeType":"image/webp"}"#, "must be PNG or JPEG"),
+        (&b"RIFF0000WEBP"[..], r#"{"bufferView":3,"mimeType":"image/webp"}"#, "must be PNG, JPEG or BMP"),
         (b"none", r#"{"uri":"sign.png"}"#, "not in the file"),
     ] {
         let streamer = Streamer::with_threads(

@@ -4,7 +4,7 @@
 mod kit;
 mod layout;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use landwright_bricks::{Cell, Edge, EdgeChoice, Map, Pin};
@@ -12,7 +12,7 @@ use landwright_formats::ligo::{self, Land, Profile};
 use layout::Layout;
 
 use crate::files::read_file;
-use crate::{Draft, Error, Import, load, map_file};
+use crate::{Draft, Error, Import, load};
 
 /// Enough for the largest map as XML.
 const MAX_LAND_BYTES: u64 = 1 << 30;
@@ -26,12 +26,7 @@ struct Profiles {
 }
 
 pub fn draft(import: &Import) -> Result<Draft, Error> {
-    let Import { file, spacing: None, height_range: None, size: None, splats, colour: None, profiles } = import else {
-        return Err(not_a_heightmap(&import.file));
-    };
-    if !splats.is_empty() {
-        return Err(not_a_heightmap(file));
-    }
+    let Import { file, profiles, .. } = import;
     let bytes = read_file(file, MAX_LAND_BYTES).map_err(Error::io(file))?;
     let land = Land::decode(&bytes).map_err(Error::decode(file))?;
     let layout = Layout::new(&land).map_err(|cause| Error::refused(file, cause))?;
@@ -47,7 +42,7 @@ pub fn draft(import: &Import) -> Result<Draft, Error> {
     draft.notes.extend(notes.into_iter().map(|note| format!("{}: {note}", file.display())));
     for (name, text) in files {
         draft.files.origins.insert(name.clone(), format!("{} (as {name})", file.display()).into());
-        draft.files.contents.0.insert(name, text.into());
+        draft.add_file(&name, text);
     }
 
     let blank = load::world(&draft.files, &[], None)?.bricks.expect("its world.toml has a bricks layer");
@@ -65,22 +60,8 @@ pub fn draft(import: &Import) -> Result<Draft, Error> {
     }
     let unused: Vec<_> = map.cells().filter(|cell| map.site(*cell).pin.is_none()).collect();
     unused.into_iter().for_each(|cell| map.edit_site(cell, |site| site.is_hole = true));
-    let bricks = blank.with_map(map);
-    for region in map_file::holders(bricks.map(), bricks.map().regions().into_iter()).collect::<HashSet<_>>() {
-        draft
-            .files
-            .contents
-            .0
-            .extend(map_file::text(&bricks, region).map(|text| (map_file::path(region), text.into())));
-    }
+    draft.add_map(&blank.with_map(map));
     Ok(draft)
-}
-
-fn not_a_heightmap(file: &Path) -> Error {
-    Error::refused(
-        file,
-        "it is a map of bricks, and takes none of a heightmap's options; `--set bricks.cell_size=M` scales it",
-    )
 }
 
 impl Profiles {

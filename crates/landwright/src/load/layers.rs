@@ -8,7 +8,7 @@ use landwright_field::{Band, HeightBlend, Layer, Noise, VolumeBlend};
 
 use super::parts::{self, NOISE_KEYS, WAVELENGTHS};
 use super::table::Table;
-use super::{HEIGHTS, LENGTHS, Loader, images, material, solids};
+use super::{HEIGHTS, LENGTHS, Loader, grids, images, material, solids};
 use crate::{Error, MAX_HEIGHT};
 
 type Build = fn(&mut Loader, &Table) -> Result<Layer, Error>;
@@ -27,7 +27,10 @@ pub const PAINT_KEYS: &[&str] = &[
 ];
 
 /// Each kind's name, the keys that it takes beside the common ones, and what builds it.
-const KINDS: [(&str, &[&[&str]], Build); 10] = [
+const KINDS: [(&str, &[&[&str]], Build); 13] = [
+    ("cells", &[grids::CELLS_KEYS], grids::cells),
+    ("cave", &[grids::BOARD_KEYS], grids::cave),
+    ("crags", &[grids::BOARD_KEYS], grids::crags),
     ("bricks", &[], bricks),
     ("flat", &[&["height", "blend", "material"]], flat),
     ("heightmap", &[images::HEIGHTMAP_KEYS, &["material"]], images::heightmap),
@@ -56,7 +59,7 @@ const CAVE_KEYS: &[&str] = &[
 pub fn add_all(loader: &mut Loader, tables: &[Table]) -> Result<(), Error> {
     let shapes = solids::KINDS.map(|(name, keys, _)| (name, keys, solid as Build));
     let kinds: Vec<_> = KINDS.into_iter().chain(shapes).map(|(name, keys, build)| (name, (keys, build))).collect();
-    let mut names = HashSet::new();
+    let (mut names, mut sources) = (HashSet::new(), Vec::new());
     for table in tables {
         if !table.has("kind") {
             // It may only be mistyped.
@@ -77,12 +80,13 @@ pub fn add_all(loader: &mut Loader, tables: &[Table]) -> Result<(), Error> {
             layer = layer.with_material(material);
         }
         loader.world.field.push(layer);
+        sources.resize(loader.world.field.layers().len(), table);
     }
     let field = &loader.world.field;
     let is_idle = |layer: &Layer| {
         !layer.is_land() && field.ground_areas().all(|area| area.intersection(layer.influence(0.0).rect).is_empty())
     };
-    for (_, table) in field.layers().iter().zip(tables).filter(|(layer, _)| is_idle(layer)) {
+    for (_, table) in field.layers().iter().zip(sources).filter(|(layer, _)| is_idle(layer)) {
         let advice = "it lies outside `bounds`, or where no layer makes ground (`blend = \"replace\"` makes some)";
         loader.world.notes.push(format!("{}: this layer has no effect: {advice}", table.place("")));
     }

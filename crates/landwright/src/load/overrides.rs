@@ -49,6 +49,11 @@ impl Override {
         self.path.iter().any(|part| part == key)
     }
 
+    /// Whether it replaces a dotted key, or a table that holds it.
+    pub(crate) fn sets(&self, key: &str) -> bool {
+        self.path.iter().zip(key.split('.')).all(|(own, part)| own == part)
+    }
+
     pub(super) fn refused(&self, cause: String) -> Error {
         Error::Refused { subject: format!("--set {self}"), cause }
     }

@@ -123,7 +123,7 @@ fn a_material_keeps_what_its_table_does_not_name_and_bad_looks_are_refused() {
         ("materials.rock.pattern=stratta", "did you mean `strata`"),
         ("materials.rock.textures=a.png", "such as { colour"),
         ("materials.rock.textures.normal=a.png", "`colour` is missing"),
-        ("materials.rock.textures.colour=world.toml", "must be PNG or JPEG"),
+        ("materials.rock.textures.colour=world.toml", "must be PNG, JPEG or BMP"),
         ("models.a.parts=[{ shape = 'ball', size = 2, trim = 'windows' }]", "only a box or a cylinder"),
         ("models.a.parts=[{ shape = 'box', size = 3000 }]", "reaches 2121 m"),
     ] {

@@ -1,0 +1,142 @@
+//! What each zone is stocked with.
+
+use landwright_field::dice::Dice;
+
+use super::Strategy;
+use super::attempt::Site;
+use super::graph::{Family, Role, ZonePlan, guard_strength};
+use super::map::ObjectKind;
+use super::objects::{Objects, Share, Wish};
+use super::search::TILE;
+
+/// The worth of the hoard by each start, which is guarded at any difficulty.
+const FIRST_HOARD: u32 = 6500;
+
+/// The tiles on which a family's objects can go.
+struct Stockroom<'a> {
+    site: &'a Site,
+    family: &'a Family,
+    plan: &'a ZonePlan,
+    shares: Vec<Share>,
+    wholes: Vec<Share>,
+}
+
+impl<'a> Stockroom<'a> {
+    fn new(site: &'a Site, family: &'a Family) -> Self {
+        let zones = &family.zones[..if family.is_shared() { 1 } else { family.zones.len() }];
+        let wholes = zones.iter().filter(|_| !site.graph.is_repeated).map(|zone| Share::whole(site, *zone)).collect();
+        Self {
+            site,
+            family,
+            plan: &site.graph.zones[zones[0]],
+            shares: Share::each(site, family, &site.distances),
+            wholes,
+        }
+    }
+
+    /// How many objects of one zone a round of like objects stands for.
+    fn each_round(&self) -> usize {
+        if self.family.is_shared() { self.shares.len() } else { 1 }
+    }
+
+    /// Places some of a thing in each zone, as like objects if it can. Those of a template go anywhere otherwise.
+    /// Returns their places in the list, or else those that did fit.
+    fn add(&self, objects: &mut Objects, count: usize, wish: &Wish, dice: &mut Dice) -> Result<Vec<usize>, ()> {
+        let mut placed = Vec::new();
+        let mut alike =
+            |_: &usize| objects.place(self.site, &self.shares, wish, dice).map(|new| placed.extend(new)).is_some();
+        let left = count - self.each_round() * (0..count / self.each_round()).take_while(&mut alike).count();
+        if left > 0 && self.wholes.is_empty() {
+            return Err(());
+        }
+        for whole in self.wholes.iter().flat_map(|whole| std::iter::repeat_n(whole, left)) {
+            placed.extend(objects.place(self.site, std::slice::from_ref(whole), wish, dice).ok_or(())?);
+        }
+        Ok(placed)
+    }
+
+    fn guarded(&self, strategy: &Strategy, kind: ObjectKind, worth: u32) -> Wish {
+        let guard = self.plan.monsters.map_or(0, |steps| guard_strength(worth, strategy.guard_step() + steps));
+        Wish { value: Some(worth), guard, ..Wish::new(kind) }
+    }
+
+    fn add_mines(&self, strategy: &Strategy, objects: &mut Objects, dice: &mut Dice) -> Result<(), ()> {
+        let (mines, is_home) = (&self.plan.mines, self.plan.role == Role::Start);
+        let mut used = vec![0; self.site.graph.zones.len()];
+        for run in mines.chunk_by(|a, b| a == b) {
+            let worth = match run[0].as_str() {
+                "wood" | "ore" => 1500,
+                "gold" => 7000,
+                _ => 3500,
+            };
+            let within = if is_home && worth == 1500 { 12 * TILE } else { u32::MAX };
+            let wish = Wish { within, is_owned: true, ..self.guarded(strategy, ObjectKind::Mine, worth) };
+            // Like zones have as many mines as each other, but each its own resources.
+            for index in self.add(objects, run.len(), &wish, dice)? {
+                let mine = &mut objects.list[index];
+                mine.resource = Some(self.site.graph.zones[mine.zone].mines[used[mine.zone]].clone());
+                used[mine.zone] += 1;
+            }
+        }
+        Ok(())
+    }
+
+    fn add_treasure(&self, strategy: &Strategy, objects: &mut Objects, dice: &mut Dice) {
+        let tiles: usize = self.family.zones.iter().map(|zone| self.site.zones.tiles[*zone].len()).sum();
+        let rounds_per_density = tiles as f32 / 400.0 / (self.family.zones.len() * self.each_round()) as f32;
+        let mut bands = self.plan.treasure.clone();
+        bands.sort_by_key(|band| std::cmp::Reverse(band.values[1]));
+        for band in bands.iter().filter(|band| band.values[1] > 0) {
+            let density = band.density * [0.5, 0.75, 1.0, 1.35, 1.8][strategy.richness as usize - 1];
+            let mut misses = 0;
+            for _ in 0..(rounds_per_density * density + dice.roll()) as usize {
+                let worth = dice.between(band.values[0] as f32, band.values[1] as f32) as u32;
+                let worth = worth.next_multiple_of(100).clamp(band.values[0], band.values[1]);
+                misses += usize::from(
+                    self.add(objects, self.each_round(), &self.guarded(strategy, ObjectKind::Treasure, worth), dice)
+                        .is_err(),
+                );
+                if misses > 4 {
+                    break;
+                }
+            }
+        }
+    }
+}
+
+/// Adds the towns that nobody starts in.
+pub fn towns(site: &Site, objects: &mut Objects, dice: &mut Dice) -> Result<(), &'static str> {
+    for family in &site.families {
+        let plan = &site.graph.zones[family.zones[0]];
+        for (count, is_owned) in [(plan.player_towns.saturating_sub(1), true), (plan.neutral_towns, false)] {
+            if count > 0 {
+                let wish = Wish { is_owned, ..Wish::new(ObjectKind::Town) };
+                Stockroom::new(site, family)
+                    .add(objects, count as usize, &wish, dice)
+                    .map_err(|()| "a zone has no room for its towns")?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Adds mines and treasure, with their guards.
+pub fn riches(strategy: &Strategy, site: &Site, objects: &mut Objects, dice: &mut Dice) -> Result<(), &'static str> {
+    for room in site.families.iter().map(|family| Stockroom::new(site, family)) {
+        if site.graph.is_repeated && room.plan.role == Role::Start {
+            // Gates lie where the zones meet, so it is this that gives all players their first fight equally soon.
+            let guards = objects.list.iter().filter(|object| object.kind == ObjectKind::Guard);
+            let gates = guards.flat_map(|guard| site.distances.iter().map(|own| own[guard.at.as_ivec2()]));
+            let within = gates.min().unwrap_or(u32::MAX).min(14 * TILE);
+            _ = room.add(
+                objects,
+                1,
+                &Wish { within, ..room.guarded(strategy, ObjectKind::Treasure, FIRST_HOARD) },
+                dice,
+            );
+        }
+        room.add_mines(strategy, objects, dice).map_err(|()| "a zone has no room for its mines")?;
+        room.add_treasure(strategy, objects, dice);
+    }
+    Ok(())
+}
