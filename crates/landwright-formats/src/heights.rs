@@ -88,7 +88,8 @@ pub struct HeightFile {
 }
 
 impl HeightFormat {
-    pub(crate) const EXTENSIONS: &str = ".png, .tif, .tiff, .exr, .r8, .r16, .r32, .raw, .hgt or .asc";
+    /// The endings of their names, as words.
+    pub const EXTENSIONS: &str = ".png, .tif, .tiff, .exr, .r8, .r16, .r32, .raw, .hgt or .asc";
 
     /// The format that a file's name implies.
     pub fn of(name: &str) -> Result<Self, Error> {

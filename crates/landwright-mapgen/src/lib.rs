@@ -44,3 +44,14 @@ fn check_range<T: PartialOrd + std::fmt::Display>(
     }
     refuse(format!("{name} is {value}, and must be from {} to {}", range.start(), range.end()))
 }
+
+/// The places of the set bits, lowest first.
+#[inline(always)]
+fn set_bits(bits: impl Into<u64>) -> impl Iterator<Item = usize> {
+    let mut bits = bits.into();
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then_some(bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}

@@ -35,9 +35,11 @@ mod zones;
 
 use attempt::Attempt;
 pub use fairness::{Comparison, Fairness};
+use graph::Graph;
 pub use graph::{Band, Link, LinkKind, Role, Terrain, ZonePlan};
 use landwright_field::dice::Dice;
 use landwright_field::math::derive_seed;
+use layout::Layout;
 pub use map::{Ground, Measures, Object, ObjectKind, Passage, StrategyMap, Tile, Way, Zone};
 pub use overview::PLAYER_COLOURS;
 use rayon::prelude::*;
@@ -105,15 +107,12 @@ impl Strategy {
         self.check()?;
         let attempt = |number: u64| {
             let dice = &mut Dice(derive_seed(self.seed, number));
-            let graph = match &self.template {
-                Some(template) => template.graph(self),
-                None => grammar::grow(self, dice),
-            };
-            Attempt::new(self, graph, dice)
+            let (graph, layout) = self.plan(dice)?;
+            Attempt::new(self, graph, &layout, dice)
         };
         let (mut best, mut last_cause) = (None::<Attempt>, "");
         // After `patience` attempts, one that is not good will do. A template's all have one graph, so they differ less.
-        let (patience, most) = if self.template.is_some() { (4, 24) } else { (12, 400) };
+        let (patience, most) = if self.template.is_some() { (4, 24) } else { (6, 400) };
         for first in (0..most).step_by(BATCH as usize) {
             for result in (first..first + BATCH).into_par_iter().map(attempt).collect::<Vec<_>>() {
                 match result {
@@ -131,6 +130,16 @@ impl Strategy {
         let side = self.side();
         let cause = || format!("no map fits on {side} × {side} tiles: {last_cause}; make it larger");
         best.map(|best| best.finish(self)).ok_or_else(|| Error::Impossible(cause()))
+    }
+
+    /// A graph and its layout. These are quick, so many are tried before the tiles are.
+    fn plan(&self, dice: &mut Dice) -> Result<(Graph, Layout), &'static str> {
+        let mut plan = || {
+            let graph =
+                self.template.as_ref().map_or_else(|| grammar::grow(self, dice), |template| template.graph(self));
+            Layout::new(self, &graph, dice).map(|layout| (graph, layout))
+        };
+        (0..if self.template.is_some() { 1 } else { 16 }).find_map(|_| plan().ok()).map_or_else(plan, Ok)
     }
 
     /// Tiles along the map's side.

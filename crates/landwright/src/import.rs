@@ -71,7 +71,19 @@ impl Import {
             "txt" | "bmp" => {
                 self.takes_no_options("a board", "`cave --cell-size M`").and_then(|()| Draft::import_board(&self.file))
             }
-            _ => self.heightmap(overrides),
+            _ if HeightFormat::of(&self.file.to_string_lossy()).is_ok() => self.heightmap(overrides),
+            _ => {
+                let (heights, others) = (
+                    HeightFormat::EXTENSIONS,
+                    "a grid's in .cells, .csv or .tsv, a board's in .txt or .bmp, and a Ligo map's in .land",
+                );
+                Err(Error::refused(
+                    &self.file,
+                    format!(
+                        "not a kind of file that Landwright reads; a heightmap's name must end in {heights}, {others}"
+                    ),
+                ))
+            }
         }
     }
 

@@ -101,4 +101,7 @@ pub use world::World;
 #[doc = include_str!("../../../docs/settings.md")]
 #[doc = include_str!("../../../docs/sculpting.md")]
 #[doc = include_str!("../../../docs/materials.md")]
+#[doc = include_str!("../../../docs/cells.md")]
+#[doc = include_str!("../../../docs/caves.md")]
+#[doc = include_str!("../../../docs/strategy.md")]
 struct Manual;

@@ -157,15 +157,6 @@ pub(super) fn count(words: impl Iterator<Item = u64>) -> usize {
     words.map(|word| word.count_ones() as usize).sum()
 }
 
-/// The places of a word's set bits, lowest first.
-pub(super) fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
-    (0..word.count_ones()).map(move |_| {
-        let lowest = word.trailing_zeros() as usize;
-        word &= word - 1;
-        lowest
-    })
-}
-
 /// For each cell of a word, the cell that lies `east` columns from it, which is from -63 to 63.
 #[inline(always)]
 pub(super) fn shifted([before, word, after]: [u64; 3], east: i32) -> u64 {

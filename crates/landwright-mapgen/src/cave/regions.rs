@@ -3,7 +3,8 @@
 use glam::IVec2;
 use petgraph::unionfind::UnionFind;
 
-use super::board::{Board, set_bits};
+use super::board::Board;
+use crate::set_bits;
 
 /// Open cells that are joined through their sides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

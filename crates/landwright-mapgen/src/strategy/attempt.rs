@@ -95,10 +95,9 @@ impl Site {
 }
 
 impl Attempt {
-    pub fn new(strategy: &Strategy, graph: Graph, dice: &mut Dice) -> Result<Self, &'static str> {
-        let layout = Layout::new(strategy, &graph, dice)?;
-        let images = Images::new(strategy.symmetry, graph.players, strategy.side() as i32, &layout);
-        let zones = Zones::new(strategy, &graph, &layout, &images, dice)?;
+    pub fn new(strategy: &Strategy, graph: Graph, layout: &Layout, dice: &mut Dice) -> Result<Self, &'static str> {
+        let images = Images::new(strategy.symmetry, graph.players, strategy.side() as i32, layout);
+        let zones = Zones::new(strategy, &graph, layout, &images, dice)?;
         let (gates, families) = (gates::choose(&graph, &zones, &images)?, graph.families());
         let mut portals = [0; 2];
         for (link, _) in graph.links.iter().zip(&gates).filter(|(link, gate)| link.wants_border() && gate.is_none()) {
@@ -147,7 +146,7 @@ impl Attempt {
         self.portals[0] == 0
             && self.fairness.is_even()
             && self.fairness.area_spread <= 0.1
-            && self.site.zones.shortfall <= 0.25
+            && self.site.zones.shortfall <= 0.35
     }
 
     pub fn has_needless_portals(&self) -> bool {

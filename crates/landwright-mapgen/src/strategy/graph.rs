@@ -176,7 +176,7 @@ impl Graph {
         self.zones.iter().position(|zone| zone.owner == Some(player + 1)).expect("each player has a start")
     }
 
-    /// The least effort from one zone to each, where a link's guard is as strong as `strength` says.
+    /// The least effort from one zone to each, where each link costs what `strength` says.
     pub fn efforts(&self, from: usize, strength: impl Fn(&Link) -> u32) -> Vec<Option<Effort>> {
         let (mut efforts, mut changed) = (vec![OUT_OF_REACH; self.zones.len()], true);
         efforts[from] = (0, 0);

@@ -3,11 +3,16 @@
 use glam::Vec2;
 use landwright_field::dice::{Dice, heading};
 
-use super::graph::{Graph, LinkKind, Role};
+use super::graph::{Graph, Link, LinkKind, Role};
 use super::{Strategy, planar};
 
 /// Outweighs all else that one move can change.
 const CROSSING: f32 = 100.0;
+
+/// No centre lies farther out.
+const MOST_REACH: f32 = 0.93;
+/// Linked zones of the grammar that lie farther apart would meet only through a corridor.
+const MOST_STRETCH: f32 = 1.45;
 
 /// Zones as circles, in a square or a disc from -1 to 1.
 pub struct Layout {
@@ -64,7 +69,32 @@ impl Layout {
         };
         annealing.run(graph, dice);
         let is_crossed = (0..count).any(|zone| annealing.crossings(zone) > 0);
-        if is_crossed { Err("its passages cross") } else { Ok(annealing.layout) }
+        match annealing.layout {
+            _ if is_crossed => Err("its passages cross"),
+            layout if graph.is_repeated && layout.borders.iter().any(|pair| layout.stretch(*pair) > MOST_STRETCH) => {
+                Err("two linked zones lie too far apart")
+            }
+            layout if graph.is_repeated && !layout.is_each_nearest_its_own(graph) => {
+                Err("a player would be first to another's zones")
+            }
+            layout => Ok(layout),
+        }
+    }
+
+    /// Whether, going from centre to centre, the first player is well ahead of all others to each zone of theirs.
+    fn is_each_nearest_its_own(&self, graph: &Graph) -> bool {
+        const STEPS: f32 = 1000.0;
+        let length = |link: &Link| (STEPS * self.centres[link.zones[0]].distance(self.centres[link.zones[1]])) as u32;
+        let ways: Vec<_> = (0..graph.players).map(|player| graph.efforts(graph.home(player), length)).collect();
+        (0..graph.zones.len() / graph.players).all(|zone| {
+            let own = ways[0][zone].map(|(length, _)| (length + (0.4 * STEPS * self.radii[zone]) as u64, 0));
+            ways[1..].iter().all(|theirs| own < theirs[zone])
+        })
+    }
+
+    /// The distance between two zones' centres, as a share of that at which they touch.
+    fn stretch(&self, [a, b]: [usize; 2]) -> f32 {
+        self.centres[a].distance(self.centres[b]) / (self.radii[a] + self.radii[b])
     }
 
     fn segment(&self, zones: [usize; 2]) -> [Vec2; 2] {
@@ -134,9 +164,14 @@ impl Annealing<'_> {
         let gap = |other: &usize| at.distance(centres[*other]) - radius - radii[*other];
 
         let reach = if self.strategy.is_round() { Vec2::new(at.length(), 0.0) } else { at.abs() };
+        if reach.max_element() > MOST_REACH {
+            return f32::INFINITY;
+        }
         let mut energy = 2.0 * (reach + 0.65 * radius - 1.0).max(Vec2::ZERO).length_squared();
         energy += (0..centres.len()).filter(|other| *other != zone).map(|other| over(-gap(&other))).sum::<f32>();
-        energy += 0.05 * self.touching[zone].iter().chain(&self.near[zone]).map(|other| over(gap(other))).sum::<f32>();
+        // A template's graph may wrap zones round others, which needs slack links.
+        let pull = if self.strategy.template.is_some() { 0.05 } else { 0.25 };
+        energy += pull * self.touching[zone].iter().chain(&self.near[zone]).map(|other| over(gap(other))).sum::<f32>();
         energy +=
             self.far[zone].iter().map(|other| radius.powi(3) / (at.distance(centres[*other]) + radius)).sum::<f32>();
         if energy > limit {

@@ -49,8 +49,8 @@ pub enum Ground {
     Open,
     /// Rock within a zone.
     Crag,
-    /// Water within a zone.
-    Lake,
+    /// A lake within a zone, or the sea round them all.
+    Water,
     /// Rock that keeps zones apart.
     Border,
 }
@@ -174,9 +174,9 @@ pub struct Measures {
 }
 
 impl StrategyMap {
-    /// Its rock as a board: crags are solid, borders are locked, and lakes take the state that is given.
-    pub fn board(&self, lakes: State) -> Board {
-        let state = |at| [State::Open, State::Solid, lakes, State::LockedSolid][self.tiles[at].ground as usize];
+    /// Its rock as a board: crags are solid, borders are locked, and water takes the state that is given.
+    pub fn board(&self, water: State) -> Board {
+        let state = |at| [State::Open, State::Solid, water, State::LockedSolid][self.tiles[at].ground as usize];
         Board::from_fn(self.tiles.size().as_u64vec2().into(), state).expect("a map is within the limits")
     }
 

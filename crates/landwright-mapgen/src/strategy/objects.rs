@@ -15,8 +15,9 @@ use crate::plane::{disc, places_between};
 
 /// The open ground round a town, in tiles.
 pub const TOWN_RADIUS: f32 = 2.5;
-/// Like objects lie within this much of one distance.
+/// Like objects lie within this much of one distance or, where their zones are too unlike for that, within this share of it.
 const SLACK: u32 = 6 * TILE / 10;
+const LOOSE_SLACK: f32 = 0.03;
 
 /// The objects so far, and the room that they leave.
 pub struct Objects {
@@ -56,6 +57,7 @@ impl Wish {
 }
 
 impl Share {
+    /// Its tiles are numbered in place of distances.
     pub fn whole(site: &Site, zone: usize) -> Self {
         let open = site.zones.tiles[zone].iter().filter(|at| !site.board.get(**at).is_solid());
         Self { zone, player: None, tiles: (0..).zip(open.copied()).collect() }
@@ -138,12 +140,16 @@ impl Objects {
     pub fn place(&mut self, site: &Site, shares: &[Share], wish: &Wish, dice: &mut Dice) -> Option<Vec<usize>> {
         let ends = shares.iter().map(|share| Some((share.tiles.first()?.0, share.tiles.last()?.0)));
         let (least, most) = ends.reduce(|a, b| Some((a?.0.max(b?.0), a?.1.min(b?.1))))??;
-        let most = if shares[0].player.is_some() { most.min(wish.within.max(least + 4 * TILE)) } else { most };
-        let choices = Some(shares[0].between(least, most)).filter(|choices| !choices.is_empty())?;
-
-        let (tries, wanted) = if wish.kind == ObjectKind::Treasure { (8, 2) } else { (60, 6) };
-        let found = (0..tries).filter_map(|_| self.spots(site, shares, wish.kind, dice.pick(choices).0));
-        let (_, spots) = found.take(wanted).max_by(|a, b| a.0.total_cmp(&b.0))?;
+        let (tries, wanted) = if wish.kind == ObjectKind::Treasure { (8, 2) } else { (40, 5) };
+        let (_, spots) = [SLACK, SLACK.max((LOOSE_SLACK * least as f32) as u32)].into_iter().find_map(|slack| {
+            let [least, most] =
+                [least.saturating_sub(slack - SLACK), (most + slack - SLACK).min(wish.within.max(least + 4 * TILE))];
+            let found = (0..tries).filter(|_| least <= most).filter_map(|_| {
+                let distance = least + dice.below((most - least) as usize + 1) as u32;
+                self.spots(site, shares, wish.kind, [distance.saturating_sub(slack), distance + slack])
+            });
+            found.take(wanted).max_by(|a, b| a.0.total_cmp(&b.0))
+        })?;
 
         let like = (shares[0].player.is_some()).then_some(self.likes);
         self.likes += usize::from(like.is_some());
@@ -158,8 +164,14 @@ impl Objects {
         Some(shares.iter().zip(spots).map(add).collect())
     }
 
-    /// The best spot in each share at about one distance, and how good the worst of them is.
-    fn spots(&self, site: &Site, shares: &[Share], kind: ObjectKind, distance: u32) -> Option<(f32, Vec<Spot>)> {
+    /// The best spot in each share between two distances, and how good the worst of them is.
+    fn spots(
+        &self,
+        site: &Site,
+        shares: &[Share],
+        kind: ObjectKind,
+        [least, most]: [u32; 2],
+    ) -> Option<(f32, Vec<Spot>)> {
         let (mut spots, mut worst): (Vec<Spot>, _) = (Vec::new(), f32::MAX);
         for share in shares {
             let is_apart = |at: IVec2| {
@@ -173,8 +185,7 @@ impl Objects {
                     Some(spots[source].map(|at| image.tile(at))).filter(|[at, _]| is_apart(*at))?
                 }
                 None => {
-                    let near =
-                        share.between(distance.saturating_sub(SLACK), distance + SLACK).iter().map(|(_, at)| *at);
+                    let near = share.between(least, most).iter().map(|(_, at)| *at);
                     let scored = near
                         .filter(|at| self.has_room(*at, kind) && is_apart(*at))
                         .filter_map(|at| Some((self.score(site, at, kind)?, at)));

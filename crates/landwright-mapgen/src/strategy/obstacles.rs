@@ -84,7 +84,15 @@ fn frame(graph: &Graph, zones: &Zones, gates: &[Option<Gate>], images: &Images) 
     let hearts =
         zones.hearts.iter().zip(&graph.zones).map(|(at, zone)| (*at, if zone.role == Role::Start { 3.5 } else { 1.5 }));
     let mouths = gates.iter().flatten().flat_map(|gate| [(gate.0[0], 1.5), (gate.0[3], 1.5)]);
-    for (centre, radius) in hearts.chain(mouths) {
+    // A lane from each gate to its zone's heart keeps the ways through like zones about as long as each other.
+    let lanes = mouths.clone().flat_map(|(mouth, _)| {
+        let heart = zones.hearts[zones.at(mouth)];
+        let steps = mouth.chebyshev_distance(heart);
+        (0..steps).map(move |step| {
+            (mouth.as_vec2().lerp(heart.as_vec2(), step as f32 / steps as f32).round().as_ivec2(), 1.0)
+        })
+    });
+    for (centre, radius) in hearts.chain(mouths).chain(lanes) {
         for at in disc(centre, radius).flat_map(|at| images.orbit(at)) {
             if frame.get(at) == State::Open && zones.is_inner[at] {
                 frame.set(at, State::LockedOpen);

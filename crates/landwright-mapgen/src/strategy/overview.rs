@@ -145,7 +145,7 @@ impl StrategyMap {
         match tile.ground {
             Ground::Open => bytes(terrain),
             Ground::Crag => bytes(terrain).map(|channel| channel / 2),
-            Ground::Lake => bytes(0x3C74A8),
+            Ground::Water => bytes(0x3C74A8),
             Ground::Border => bytes(0x34323A),
         }
     }

@@ -7,6 +7,8 @@ use glam::Vec2;
 use landwright_field::dice::{Dice, heading};
 use petgraph::unionfind::UnionFind;
 
+use crate::set_bits;
+
 /// A bit for each node.
 type Nodes = u128;
 pub const MAX_NODES: usize = Nodes::BITS as usize;
@@ -14,12 +16,8 @@ pub const MAX_NODES: usize = Nodes::BITS as usize;
 /// A closed walk. It passes a cut node more than once.
 type Face = Vec<usize>;
 
-fn members(mut nodes: Nodes) -> impl Iterator<Item = usize> {
-    (0..nodes.count_ones()).map(move |_| {
-        let lowest = nodes.trailing_zeros() as usize;
-        nodes &= nodes - 1;
-        lowest
-    })
+fn members(nodes: Nodes) -> impl Iterator<Item = usize> {
+    set_bits(nodes as u64).chain(set_bits((nodes >> 64) as u64).map(|node| node + 64))
 }
 
 fn set_of(nodes: &[usize]) -> Nodes {

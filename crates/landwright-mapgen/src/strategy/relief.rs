@@ -1,4 +1,4 @@
-//! What changes no way: the zones' terrains, the lie of the land, and which obstacles are lakes.
+//! What changes no way: the zones' terrains, the lie of the land, and where there is water.
 
 use glam::IVec2;
 use landwright_field::dice::Dice;
@@ -16,6 +16,7 @@ use crate::plane::{disc, noise_plane, places_between};
 /// Altitudes, in tiles.
 const SHORE: f32 = 0.14;
 const LAKE_BED: f32 = -0.3;
+const SEA_BED: f32 = -1.0;
 const HILLS: f32 = 0.55;
 
 impl Terrain {
@@ -58,14 +59,23 @@ pub fn shape(site: &Site, objects: &[Object], dice: &mut Dice) -> (Vec<Terrain>,
     for town in objects.iter().filter(|object| object.kind == ObjectKind::Town).map(|town| town.at.as_ivec2()) {
         level(&mut altitudes, town, TOWN_RADIUS, |altitudes| altitudes[town]);
     }
-    for at in grounds.places().filter(|at| grounds[*at] == Ground::Lake) {
+    for at in grounds.places().filter(|at| grounds[*at] == Ground::Water) {
         level(&mut altitudes, at, 1.5, |_| SHORE);
+    }
+    for at in labels.places() {
+        let is_coast = at.min(size - 1 - at).min_element() > 0
+            && (labels[at] != NO_ZONE || disc(at, 2.0).any(|at| labels.get(at).is_some_and(|zone| *zone != NO_ZONE)));
+        match grounds[at] {
+            Ground::Water => altitudes[at] = LAKE_BED,
+            _ if !is_coast => (grounds[at], altitudes[at]) = (Ground::Water, SEA_BED),
+            _ => {}
+        }
     }
     let altitudes = site.images.copied(altitudes);
     let tile = |at: IVec2| Tile {
         zone: Some(labels[at]).filter(|zone| *zone != NO_ZONE),
         ground: grounds[at],
-        altitude: if grounds[at] == Ground::Lake { LAKE_BED } else { altitudes[at] },
+        altitude: altitudes[at],
     };
     (terrains, Plane::from_fn(size, tile))
 }
@@ -77,7 +87,7 @@ fn flood_lakes(grounds: &mut Plane<Ground>, levels: &Plane<f32>) {
         let crag = grounds.flood(at, &mut seen, |ground| *ground == Ground::Crag);
         let mut around = crag.iter().flat_map(|at| places_between(at - 1, at + 1));
         if crag.len() >= 9 && around.all(|at| grounds[at] != Ground::Border) {
-            crag.into_iter().for_each(|at| grounds[at] = Ground::Lake);
+            crag.into_iter().for_each(|at| grounds[at] = Ground::Water);
         }
     }
 }

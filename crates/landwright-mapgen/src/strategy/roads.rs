@@ -1,4 +1,4 @@
-//! Roads from each zone's first town, or its heart, to its other towns and its passages.
+//! Roads from a hub in each zone to its towns and its passages.
 
 use glam::IVec2;
 use landwright_field::dice::Dice;
@@ -6,7 +6,7 @@ use petgraph::unionfind::UnionFind;
 
 use super::attempt::{Crossing, Site};
 use super::map::{Object, ObjectKind, Way};
-use super::search::Search;
+use super::search::{Search, step_bits};
 use super::walking::Walking;
 use crate::plane::noise_plane;
 
@@ -18,23 +18,19 @@ pub fn lay(
     crossings: &mut [Crossing],
     dice: &mut Dice,
 ) -> Vec<Vec<IVec2>> {
-    let (towns, mut hubs) =
-        (objects.iter().filter(|object| object.kind == ObjectKind::Town), site.zones.hearts.clone());
-    towns.clone().rev().for_each(|town| hubs[town.zone] = town.at.as_ivec2());
-    choose(crossings, hubs.len(), |zone| towns.clone().any(|town| town.zone == zone));
+    let towns = objects.iter().filter(|object| object.kind == ObjectKind::Town);
+    choose(crossings, site.graph.zones.len(), |zone| towns.clone().any(|town| town.zone == zone));
+    let hubs = hubs(site, towns.clone().map(|town| town.at.as_ivec2()), crossings);
 
     let (mut search, mut back) = (Search::new(site.board.size()), site.zones.labels.map(|_| None));
     let noise = noise_plane(site.board.size(), dice.bits(), 7.0, 1);
     hubs.iter().for_each(|hub| _ = search.offer(*hub, 0));
-    while let Some((at, cost)) = search.pop() {
+    while let Some(at) = search.pop() {
         // Roads keep clear of rock, and wander a little.
-        let toll = (4.0 + 3.0 * noise[at]) as u32 + 8 - walking.short_steps(at).count() as u32;
-        for (step, length) in walking.short_steps(at).filter(|(step, _)| site.zones.at(at + step) == site.zones.at(at))
-        {
-            if search.offer(at + step, cost + toll.max(1) * length / 2) {
-                back[at + step] = Some(at);
-            }
-        }
+        let steps = walking.short_steps(at);
+        let toll = (3.0 + 2.5 * noise[at]).max(1.0) as u32 + (9 - steps.count_ones()) / 2;
+        let inside = step_bits(|step| site.zones.at(at + step) == site.zones.at(at));
+        search.spread::<8>(at, toll, steps & inside, |next| back[next] = Some(at));
     }
     let to_hub = |from: IVec2| std::iter::successors(Some(from), |at| back[*at]).collect::<Vec<_>>();
 
@@ -46,9 +42,12 @@ pub fn lay(
                 .map(|[beyond, own, inner]| [vec![tiles[beyond], tiles[own]], to_hub(tiles[inner])].concat()),
         });
     }
-    for zone in (0..hubs.len()).filter(|zone| towns.clone().all(|town| town.zone != *zone)) {
-        end_at_junction(roads.iter_mut().filter(|road| road.last() == Some(&hubs[zone])).collect());
-    }
+    // The images of a hub in the middle lie beside it.
+    let beside = |hub: IVec2| {
+        site.images.orbit(hub).filter(move |at| hub.chebyshev_distance(*at) == 1).map(move |at| vec![at, hub])
+    };
+    roads
+        .extend(hubs.iter().flat_map(|hub| beside(*hub)).flat_map(|road| [road.iter().rev().copied().collect(), road]));
     roads.retain(|road| road.len() > 1 && site.images.is_original(road[0]));
     let copies =
         site.images.0.iter().flat_map(|image| roads.iter().map(|road| road.iter().map(|at| image.tile(*at)).collect()));
@@ -76,12 +75,25 @@ fn choose(crossings: &mut [Crossing], zones: usize, has_town: impl Fn(usize) -> 
     }
 }
 
-/// Takes away the last stretch that all the roads to one place share, since nothing is there.
-fn end_at_junction(mut roads: Vec<&mut Vec<IVec2>>) {
-    let last_but_one = |road: &[IVec2]| road.iter().nth_back(1).copied().filter(|_| road.len() > 3);
-    while roads.len() > 1
-        && roads.iter().all(|road| last_but_one(road).is_some_and(|at| Some(at) == last_but_one(roads[0])))
-    {
-        roads.iter_mut().for_each(|road| _ = road.pop());
+/// A zone's first town; or else, if only two roads enter it, where one does; or else its heart.
+fn hubs(site: &Site, towns: impl Iterator<Item = IVec2> + Clone, crossings: &[Crossing]) -> Vec<IVec2> {
+    let mut hubs = Vec::new();
+    for (zone, heart) in site.zones.hearts.iter().enumerate() {
+        let is_in_zone = |at: &IVec2| site.zones.at(*at) == zone;
+        let ends = crossings
+            .iter()
+            .filter(|crossing| crossing.passage.road)
+            .flat_map(|own| [own.tiles[0], own.tiles[own.tiles.len() - 1]]);
+        let ends: Vec<_> = ends.filter(is_in_zone).collect();
+        let is_own_image = site.images.0.iter().any(|image| image.zones[zone] == zone);
+        hubs.push(match site.images.source_of(zone) {
+            Some((source, image)) => image.tile(hubs[source]),
+            None => towns.clone().find(is_in_zone).unwrap_or(if ends.len() == 2 && !is_own_image {
+                ends[0]
+            } else {
+                *heart
+            }),
+        });
     }
+    hubs
 }

@@ -2,7 +2,7 @@
 
 use glam::IVec2;
 
-use crate::Plane;
+use crate::{Plane, set_bits};
 
 /// The cost of a tile that no search has reached.
 pub const UNREACHED: u32 = u32::MAX;
@@ -21,6 +21,12 @@ pub const STEPS: [(IVec2, u32); 16] = {
         step(-1, 2, 22), step(-2, 1, 22), step(-2, -1, 22), step(-1, -2, 22),
     ]
 };
+
+/// A bit for each of the first eight [`STEPS`] that is wanted.
+#[inline(always)]
+pub fn step_bits(is_wanted: impl Fn(IVec2) -> bool) -> u32 {
+    (0..8).fold(0, |bits, index| bits | u32::from(is_wanted(STEPS[index].0)) << index)
+}
 
 /// The caller offers the first tiles, and then the neighbours of each that comes out.
 pub struct Search {
@@ -50,9 +56,26 @@ impl Search {
         true
     }
 
+    /// Offers the first `N` of [`STEPS`] from the tile that last came out, and tells of those that are the best ways so far.
+    ///
+    /// A step costs `toll` for each unit of length, and is taken only if its bit of `allowed` is set. All must stay inside.
+    #[inline(always)]
+    pub fn spread<const N: usize>(&mut self, at: IVec2, toll: u32, allowed: u32, mut on_step: impl FnMut(IVec2)) {
+        let (costs, width) = (self.costs.values(), self.costs.size().x);
+        let is_better = |(step, length): (IVec2, u32)| {
+            self.cost + toll * length < costs[((at.y + step.y) * width + at.x + step.x) as usize]
+        };
+        // Comparing them all first is quicker than a branch for each.
+        let better = (0..N).fold(0, |better, index| better | u32::from(is_better(STEPS[index])) << index);
+        for (step, length) in set_bits(better & allowed).map(|index| STEPS[index]) {
+            self.offer(at + step, self.cost + toll * length);
+            on_step(at + step);
+        }
+    }
+
     /// The cheapest tile that has not come out yet.
     #[inline]
-    pub fn pop(&mut self) -> Option<(IVec2, u32)> {
+    pub fn pop(&mut self) -> Option<IVec2> {
         loop {
             let last = self.lists.get_mut(self.cost as usize)?;
             let Some(&(at, before)) = self.offers.get(*last as usize) else {
@@ -61,7 +84,7 @@ impl Search {
             };
             *last = before;
             if self.costs[at] == self.cost {
-                return Some((at, self.cost));
+                return Some(at);
             }
         }
     }

@@ -69,7 +69,7 @@ impl<'a> Stockroom<'a> {
                 "gold" => 7000,
                 _ => 3500,
             };
-            let within = if is_home && worth == 1500 { 12 * TILE } else { u32::MAX };
+            let within = if is_home && worth == 1500 && !self.shares.is_empty() { 12 * TILE } else { u32::MAX };
             let wish = Wish { within, is_owned: true, ..self.guarded(strategy, ObjectKind::Mine, worth) };
             // Like zones have as many mines as each other, but each its own resources.
             for index in self.add(objects, run.len(), &wish, dice)? {

@@ -37,23 +37,20 @@ impl Walking {
         Self { steps, portals: portals.to_vec() }
     }
 
-    /// The steps to the eight tiles round one that can be taken, with their lengths.
-    pub fn short_steps(&self, at: IVec2) -> impl Iterator<Item = (IVec2, u32)> + use<> {
-        let steps = self.steps[at];
-        (0..8).filter(move |index| steps >> index & 1 == 1).map(|index| STEPS[index])
+    /// A bit for each step to the eight tiles round one that can be taken.
+    pub fn short_steps(&self, at: IVec2) -> u32 {
+        self.steps[at] & 0xFF
     }
 
     /// The distance of each tile from one.
     pub fn distances(&self, from: IVec2) -> Plane<u32> {
         let mut search = Search::new(self.steps.size());
         search.offer(from, 0);
-        while let Some((at, cost)) = search.pop() {
+        while let Some(at) = search.pop() {
             let steps = self.steps[at];
-            for (index, (step, length)) in STEPS.iter().enumerate() {
-                // A step that cannot be taken costs too much to be offered, which saves a branch.
-                search.offer(at + step, (cost + length) | (steps >> index & 1).wrapping_sub(1));
-            }
+            search.spread::<16>(at, 1, steps, |_| {});
             if steps & PORTAL != 0 {
+                let cost = search.costs[at];
                 self.portals
                     .iter()
                     .filter(|ends| ends.contains(&at))

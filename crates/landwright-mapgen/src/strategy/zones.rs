@@ -6,7 +6,7 @@ use landwright_field::dice::Dice;
 use super::Strategy;
 use super::graph::Graph;
 use super::layout::{Layout, distance_to_segment};
-use super::search::{STEPS, Search, TILE};
+use super::search::{Search, TILE, step_bits};
 use super::symmetry::Images;
 use crate::plane::{disc, noise_plane, places_between};
 use crate::{Plane, SIDES};
@@ -44,11 +44,7 @@ impl Zones {
     ) -> Result<Self, &'static str> {
         let size = IVec2::splat(strategy.side() as i32);
         let middle = (size - 1).as_vec2() / 2.0;
-        let centres: Vec<_> = layout
-            .centres
-            .iter()
-            .map(|centre| middle + centre.clamp(Vec2::splat(-1.0), Vec2::ONE) * (middle - 2.0))
-            .collect();
+        let centres: Vec<_> = layout.centres.iter().map(|centre| middle + centre * (middle - 2.0)).collect();
         let wavelength = (size.x as f64 / (graph.zones.len() as f64).sqrt() / 2.0).max(8.0);
         let noise = images.copied(noise_plane(size, dice.bits(), wavelength, 3));
         let mut claims = Plane::from_fn(size, |at| {
@@ -57,7 +53,7 @@ impl Zones {
             [if is_inside { ANY_ZONE } else { NO_ZONE }; 2]
         });
         reserve(&mut claims, graph, layout, &centres);
-        let tolls = noise.map(|noise| (TOLL * (1.0 + 1.7 * noise)).clamp(2.0, 2.0 * TOLL) as u8);
+        let tolls = noise.map(|noise| (0.5 + TOLL * (1.0 + 1.7 * noise)).clamp(2.0, 2.0 * TOLL) as u8);
 
         let (mut labels, shortfall) = balanced(&claims, &tolls, &centres, &layout.radii);
         images.copy(&mut labels, |zone, image| image.zones.get(usize::from(*zone)).map_or(NO_ZONE, |zone| *zone as u8));
@@ -111,50 +107,62 @@ fn reserve(claims: &mut Plane<[u8; 2]>, graph: &Graph, layout: &Layout, centres:
     }
 }
 
-/// A zone that has too many tiles sets out later in the next round.
+/// The zones' tiles, and the greatest share of its area that any lacks. A zone that has too many sets out later in the
+/// next round. On a large map, all rounds but the last take only some of the tiles.
 fn balanced(claims: &Plane<[u8; 2]>, tolls: &Plane<u8>, centres: &[Vec2], radii: &[f32]) -> (Plane<u8>, f32) {
+    let stride = (claims.size().x / 10 / radii.len().isqrt().max(5) as i32).clamp(1, 4);
+    let size = (claims.size() - 2) / stride + 2;
+    let few_claims = Plane::from_fn(size, |at| *claims.get(at * stride).unwrap_or(&[NO_ZONE; 2]));
+    let few_tolls = Plane::from_fn(size, |at| *tolls.get(at * stride).unwrap_or(&1));
+    let few_centres: Vec<_> = centres.iter().map(|centre| centre / stride as f32).collect();
+
+    // Sizes are the sides of squares of the same area, in tiles.
+    let sides_of = |labels: &Plane<u8>, stride: i32| {
+        let mut areas = [0_i32; 256];
+        labels.values().iter().for_each(|zone| areas[usize::from(*zone)] += stride * stride);
+        areas.map(|area| (area as f32).sqrt())
+    };
     let tiles = claims.values().iter().filter(|claim| claim[0] != NO_ZONE).count() as f32;
     let scale = (tiles / radii.iter().map(|radius| radius * radius).sum::<f32>()).sqrt();
-    // As the sides of squares of the same area, in tiles.
-    let sides: Vec<_> = radii.iter().map(|radius| radius * scale).collect();
-    let (mut delays, mut round) = (sides.iter().map(|side| -0.5 * side).collect::<Vec<_>>(), 0);
-    let mut gains = vec![(0.45, 0.0); sides.len()];
-    loop {
-        let (labels, mut areas) = (grow(claims, tolls, centres, &delays), [0_u32; 256]);
-        labels.values().iter().for_each(|zone| areas[usize::from(*zone)] += 1);
-        let excess = |zone: usize| (areas[zone] as f32).sqrt() - sides[zone];
-        round += 1;
-        if round == ROUNDS || (0..sides.len()).all(|zone| excess(zone).abs() < 0.025 * sides[zone]) {
-            return (
-                labels,
-                (0..sides.len()).map(|zone| 1.0 - areas[zone] as f32 / sides[zone].powi(2)).fold(0.0, f32::max),
-            );
+    let wanted: Vec<_> = radii.iter().map(|radius| radius * scale).collect();
+    let (mut delays, mut gains) =
+        (wanted.iter().map(|side| -0.5 * side).collect::<Vec<_>>(), vec![(0.45, 0.0); radii.len()]);
+    for _ in 1..ROUNDS {
+        let sides = sides_of(&grow(&few_claims, &few_tolls, &few_centres, &delays, stride), stride);
+        if sides.iter().zip(&wanted).all(|(side, wanted)| (side - wanted).abs() < 0.02 * wanted) {
+            break;
         }
         for (zone, (delay, (gain, before))) in delays.iter_mut().zip(&mut gains).enumerate() {
             // A zone that overshot is corrected more gently.
-            *gain *= if excess(zone) * *before < 0.0 { 0.6 } else { 1.15 };
-            (*delay, *before) = (*delay + *gain * excess(zone), excess(zone));
+            let excess = sides[zone] - wanted[zone];
+            *gain *= if excess * *before < 0.0 { 0.6 } else { 1.15 };
+            (*delay, *before) = (*delay + *gain * excess, excess);
         }
     }
+    let labels = grow(claims, tolls, centres, &delays, 1);
+    let shortfall = sides_of(&labels, 1)
+        .iter()
+        .zip(&wanted)
+        .map(|(side, wanted)| 1.0 - (side / wanted).powi(2))
+        .fold(0.0, f32::max);
+    (labels, shortfall)
 }
 
-fn grow(claims: &Plane<[u8; 2]>, tolls: &Plane<u8>, centres: &[Vec2], delays: &[f32]) -> Plane<u8> {
+fn grow(claims: &Plane<[u8; 2]>, tolls: &Plane<u8>, centres: &[Vec2], delays: &[f32], stride: i32) -> Plane<u8> {
     let (mut labels, mut search) = (claims.map(|_| NO_ZONE), Search::new(claims.size()));
     let earliest = delays.iter().copied().fold(f32::MAX, f32::min);
     for (zone, (centre, delay)) in (0..).zip(centres.iter().zip(delays)) {
-        let at = centre.round().as_ivec2();
-        if search.offer(at, ((delay - earliest) * TILE as f32 * TOLL / 2.0) as u32) {
+        let at = centre.round().as_ivec2().clamp(IVec2::ONE, claims.size() - 2);
+        if search.offer(at, ((delay - earliest) * TILE as f32 * TOLL) as u32 / stride as u32) {
             labels[at] = zone;
         }
     }
-    while let Some((at, cost)) = search.pop() {
-        let (zone, toll) = (labels[at], u32::from(tolls[at]));
-        for (step, length) in &STEPS[..8] {
-            let [a, b] = claims[at + step];
-            if ((a == ANY_ZONE) | (a == zone) | (b == zone)) && search.offer(at + step, cost + toll * length / 2) {
-                labels[at + step] = zone;
-            }
-        }
+    while let Some(at) = search.pop() {
+        let zone = labels[at];
+        let is_free = |[a, b]: [u8; 2]| (a == ANY_ZONE) | (a == zone) | (b == zone);
+        search.spread::<8>(at, tolls[at].into(), step_bits(|step| is_free(claims[at + step])), |next| {
+            labels[next] = zone
+        });
     }
     labels
 }

@@ -1,8 +1,8 @@
 //! The materials of a grid: chequered floors, and another for each other kind of surface.
 
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use glam::{DVec2, IVec2, Vec3Swizzles};
 use landwright_field::{Band, Coat, Grid, MaterialId, PaintLayer, Pigment, Rect, VolumeLayer};
-use landwright_mapgen::cells::Kind;
+use landwright_mapgen::cells::{Frame, Kind};
 
 use super::solid::{CellSolid, Prism};
 
@@ -19,53 +19,44 @@ pub struct CellPaint {
     pub materials: CellMaterials,
 }
 
-impl CellPaint {
-    fn material(&self, Prism { at, cell, is_border }: Prism) -> MaterialId {
-        match cell.kind {
-            _ if is_border => self.materials.wall,
-            Kind::Slope(_) => self.materials.slope,
-            Kind::Spikes => self.materials.spikes,
-            _ => self.materials.floors[((at.x + at.y) & 1) as usize],
-        }
-    }
-}
-
 impl PaintLayer for CellPaint {
     fn extent(&self) -> Rect {
         self.solid.bounds(0.0).rect
     }
 
     fn coats(&self, grid: &Grid) -> Vec<Coat> {
-        // A sample stands for the square round it, and takes no share from the air.
-        let quarters =
-            [[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0], [1.0, 1.0]].map(|corner| DVec2::from(corner) * grid.spacing / 4.0);
-        let mut shares: Vec<(MaterialId, Vec<f32>)> = Vec::new();
-        for (index, point) in grid
-            .map(|point| self.solid.local(DVec3::new(point.x, 0.0, point.y), grid.spacing).xz())
-            .into_iter()
-            .enumerate()
-        {
-            let prisms = |reach: f64| {
-                quarters
-                    .into_iter()
-                    .filter_map(move |quarter| self.solid.prism(self.solid.place_at(point + reach * quarter)))
-            };
-            for prism in prisms(if prisms(1.0).next().is_some() { 1.0 } else { 5.0 }) {
-                let material = self.material(prism);
-                let slot = shares.iter().position(|(own, _)| *own == material).unwrap_or_else(|| {
-                    shares.push((material, vec![0.0; grid.count()]));
-                    shares.len() - 1
-                });
-                shares[slot].1[index] += 1.0;
-            }
-        }
-        shares.sort_by_key(|(material, _)| *material);
-        let is_near =
-            (0..grid.count()).map(|index| f32::from(shares.iter().any(|(_, own)| own[index] > 0.0))).collect();
-        let walls = Coat {
-            uprightness: Some(Band::of_slopes(Some(87.0), None, 2.0)),
-            ..Coat::new(Pigment::Material(self.materials.wall), Some(is_near))
+        let (solid, CellMaterials { floors, slope, spikes, wall }) = (&self.solid, self.materials);
+        // The places of the prisms at the corners of a square round each sample, whose half side is in samples.
+        let around = |reach: f64| {
+            let corners = [[-reach, -reach], [reach, -reach], [-reach, reach], [reach, reach]].map(DVec2::from);
+            grid.map(|point| {
+                corners.map(|corner| {
+                    solid.place_at(solid.local((point + corner * grid.spacing).extend(0.0).xzy(), 0.0).xz())
+                })
+            })
         };
-        Coat::side_by_side(shares, true).into_iter().chain([walls]).collect()
+        let (under, near) = (around(0.25), around(1.25));
+        let share = |places: &[[IVec2; 4]], is_meant: &dyn Fn(Prism) -> bool, full: f32| {
+            let count = |places: &[IVec2; 4]| {
+                places.iter().filter_map(|at| solid.prism(*at)).filter(|prism| is_meant(*prism)).count()
+            };
+            Some(places.iter().map(|places| (count(places) as f32 / full).min(1.0)).collect())
+        };
+        let coat = |material, opacity| Coat::new(Pigment::Material(material), opacity);
+        // A face's own vertices have its normal, so its slope parts it from the floor more crisply than its place can.
+        let steeper = |degrees: f64, material, is_meant: &dyn Fn(&Kind) -> bool| Coat {
+            uprightness: Some(Band::of_slopes(Some(degrees), None, 0.5)),
+            ..coat(material, share(&near, &|prism| is_meant(&prism.cell.kind), 1.0))
+        };
+        let Frame { cell_size, level_height, .. } = solid.grid.frame;
+        let incline = libm::atan2(level_height, cell_size).to_degrees();
+        vec![
+            coat(floors[0], share(&near, &|_| true, 1.0)),
+            coat(floors[1], share(&under, &|prism| prism.at.element_sum() % 2 != 0, 4.0)),
+            coat(wall, share(&under, &|prism| prism.is_border, 4.0)),
+            steeper(incline / 2.0, slope, &|kind| matches!(kind, Kind::Slope(_))),
+            steeper(incline + 1.0, spikes, &|kind| *kind == Kind::Spikes),
+            steeper(89.0, wall, &|_| true),
+        ]
     }
 }

@@ -3,9 +3,9 @@
 use glam::{DVec2, IVec2};
 use landwright_field::Rect;
 use landwright_formats::PictureFormat;
+use landwright_mapgen::Plane;
 use landwright_mapgen::cave::State;
 use landwright_mapgen::strategy::{Ground, ObjectKind, StrategyMap, Terrain};
-use landwright_mapgen::{Plane, SIDES};
 use rayon::prelude::*;
 
 use super::{flat, header, marker, numbers, roads, route, strategy_json, village};
@@ -70,16 +70,14 @@ fn material(map: &StrategyMap, at: IVec2) -> &'static str {
         Terrain::Swamp => ["bog", "forest"],
         Terrain::Dirt => ["clay", "forest"],
         Terrain::Rough => ["heath", "gravel"],
-        Terrain::Sand => ["sand", "sand"],
-        Terrain::Snow => ["snow", "snow"],
+        Terrain::Sand => ["sand", "sandstone"],
+        Terrain::Snow => ["snow", "taiga"],
         Terrain::Lava => ["ash", "ash"],
     };
-    let is_by_lake = || SIDES.iter().any(|side| map.tiles[at + side].ground == Ground::Lake);
     match tile.ground {
-        Ground::Open if open == "grass" && is_by_lake() => "meadow",
         Ground::Open => open,
         Ground::Crag => crag,
-        Ground::Lake => "mud",
+        Ground::Water => "mud",
         Ground::Border if open == "snow" => open,
         Ground::Border => "heath",
     }
