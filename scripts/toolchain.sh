@@ -18,6 +18,13 @@ install_adapter() {
     install_packages mesa-vulkan-drivers libvulkan1
 }
 
+# Makes a Python environment in a folder, and passes the other arguments to `pip install`.
+install_python() {
+  python3 -c 'import ensurepip' 2>/dev/null || install_packages python3 python3-venv
+  [ -x "$1/bin/pip" ] || python3 -m venv "$1"
+  "$1/bin/pip" install --quiet --disable-pip-version-check "${@:2}"
+}
+
 PATH="$PATH:${CARGO_HOME:-$HOME/.cargo}/bin"
 command -v c++ >/dev/null || install_packages build-essential
 if ! command -v cargo >/dev/null; then

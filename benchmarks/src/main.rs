@@ -3,6 +3,7 @@
 //! Landwright runs here, in the default portable build. The peers run in other copies of this
 //! program, built for this processor. They all take turns, and the least time of each side is kept.
 
+mod automaton;
 mod calls;
 mod cases;
 mod ours;
@@ -31,6 +32,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     match &arguments[..] {
         [flag] if flag == "--serve" => serve(),
+        [flag, python] if flag == "--lifelib" => automaton::print(python),
         [filter, peer_programs @ ..] if !peer_programs.is_empty() => compare(filter, peer_programs),
         _ => Err("usage: landwright-benchmarks FILTER PEER_PROGRAM...".into()),
     }
@@ -40,6 +42,10 @@ fn main() -> Result<(), Box<dyn Error>> {
 struct Peer(Child);
 
 impl Peer {
+    fn start(program: &str, argument: &str) -> std::io::Result<Self> {
+        Command::new(program).arg(argument).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().map(Self)
+    }
+
     fn round(&mut self, case: usize) -> Result<Timing, Box<dyn Error>> {
         writeln!(self.0.stdin.as_mut().expect("piped"), "{case}")?;
         let mut replies = BufReader::new(self.0.stdout.as_mut().expect("piped")).lines();
@@ -50,9 +56,8 @@ impl Peer {
 }
 
 fn compare(filter: &str, peer_programs: &[String]) -> Result<(), Box<dyn Error>> {
-    let start =
-        |program| Command::new(program).arg("--serve").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().map(Peer);
-    let mut peers = peer_programs.iter().map(start).collect::<Result<Vec<_>, _>>()?;
+    let mut peers =
+        peer_programs.iter().map(|program| Peer::start(program, "--serve")).collect::<Result<Vec<_>, _>>()?;
 
     println!("Landwright: portable build, {}. Peers: their best build.\n", landwright_field::simd::level_name());
     println!("| Work | Landwright | Peer | Ratio | Target | Output, ours / peer's |\n|---|---|---|---|---|---|");

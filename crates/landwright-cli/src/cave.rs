@@ -37,7 +37,7 @@ pub struct Cave {
     /// What a cell's own rock counts for
     #[arg(long, value_name = "N", allow_hyphen_values = true, default_value_t = 1)]
     self_weight: i32,
-    /// The count at which a cell becomes rock, taken literally [default: what gives the fill rate]
+    /// The whole count at which a cell becomes rock, taken literally [default: what gives the fill rate]
     #[arg(long, value_name = "N", allow_hyphen_values = true)]
     threshold: Option<i32>,
     /// Steps to take [default: until the board settles, up to 12]
@@ -169,8 +169,11 @@ fn stage(board: &Board, path: &Path) -> Result<StagedFile, Error> {
         _ if path.is_dir() => return Err(Error::refused(path, "it is a folder; `--world DIR` makes a world")),
         "png" => board.to_picture(PictureFormat::Png),
         "bmp" => board.to_picture(PictureFormat::Bmp),
-        "jpg" | "jpeg" | "gif" | "tif" | "tiff" | "webp" => {
-            return Err(Error::refused(path, "a board's picture is a .png or a .bmp"));
+        "jpg" | "jpeg" | "gif" | "tif" | "tiff" | "webp" | "cells" | "csv" | "toml" | "json" | "glb" => {
+            return Err(Error::refused(
+                path,
+                "that is the name of another kind of file; a board is a .txt, a .png or a .bmp",
+            ));
         }
         _ => board.to_text().into(),
     };

@@ -126,6 +126,11 @@ pub trait SharpShape {
     /// The face nearest to `point`, as sampled on a lattice of `spacing`.
     fn nearest_face(&self, point: DVec3, spacing: f64) -> FacePoint;
 
+    /// Whether a cell is known to hold at most one face, whose samples alone place its vertex exactly. That is much quicker.
+    fn is_plain(&self, _cell: &Block) -> bool {
+        false
+    }
+
     /// How many cells a vertex may leave its own to reach an edge. Thin wedges need more.
     fn stray_cells(&self) -> usize {
         2

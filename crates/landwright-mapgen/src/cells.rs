@@ -70,6 +70,7 @@ impl CellGrid {
     }
 
     /// Its cells.
+    #[inline]
     pub fn cells(&self) -> &Plane<Cell> {
         &self.cells
     }

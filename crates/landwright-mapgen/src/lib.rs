@@ -12,7 +12,7 @@ mod plane;
 pub mod strategy;
 
 pub use glam::IVec2;
-pub use plane::{Plane, SIDES};
+pub use plane::{Plane, SIDES, places_between};
 
 /// Why there is no map. The caller adds the name of any file.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

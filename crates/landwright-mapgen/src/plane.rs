@@ -16,7 +16,7 @@ pub struct Plane<T> {
 }
 
 /// Every place from `first` to `last`, both included, in rows from the north.
-pub(crate) fn places_between(first: IVec2, last: IVec2) -> impl Iterator<Item = IVec2> + Clone {
+pub fn places_between(first: IVec2, last: IVec2) -> impl Iterator<Item = IVec2> + Clone {
     (first.y..=last.y).flat_map(move |row| (first.x..=last.x).map(move |column| IVec2::new(column, row)))
 }
 
@@ -24,6 +24,13 @@ pub(crate) fn places_between(first: IVec2, last: IVec2) -> impl Iterator<Item = 
 pub(crate) fn disc(centre: IVec2, radius: f32) -> impl Iterator<Item = IVec2> + Clone {
     let square = places_between(centre - radius as i32, centre + radius as i32);
     square.filter(move |at| at.distance_squared(centre) as f32 <= radius * radius)
+}
+
+/// Whether the open places beside one are all joined round it, so that no way needs it.
+pub(crate) fn is_bypassed(at: IVec2, is_open: impl Fn(IVec2) -> bool) -> bool {
+    let ends_an_arc =
+        |side: &&IVec2| is_open(at + *side) && !(is_open(at + *side + side.perp()) && is_open(at + side.perp()));
+    SIDES.iter().filter(ends_an_arc).count() <= 1
 }
 
 /// Smooth noise, mostly within ±1, whose largest shapes are `wavelength` places across.

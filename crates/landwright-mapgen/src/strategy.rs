@@ -107,12 +107,12 @@ impl Strategy {
         self.check()?;
         let attempt = |number: u64| {
             let dice = &mut Dice(derive_seed(self.seed, number));
-            let (graph, layout) = self.plan(dice)?;
+            let (graph, layout) = self.plan(number, dice)?;
             Attempt::new(self, graph, &layout, dice)
         };
         let (mut best, mut last_cause) = (None::<Attempt>, "");
         // After `patience` attempts, one that is not good will do. A template's all have one graph, so they differ less.
-        let (patience, most) = if self.template.is_some() { (4, 24) } else { (6, 400) };
+        let (patience, most) = if self.template.is_some() { (4, 32) } else { (6, 400) };
         for first in (0..most).step_by(BATCH as usize) {
             for result in (first..first + BATCH).into_par_iter().map(attempt).collect::<Vec<_>>() {
                 match result {
@@ -133,20 +133,26 @@ impl Strategy {
     }
 
     /// A graph and its layout. These are quick, so many are tried before the tiles are.
-    fn plan(&self, dice: &mut Dice) -> Result<(Graph, Layout), &'static str> {
+    fn plan(&self, attempt: u64, dice: &mut Dice) -> Result<(Graph, Layout), &'static str> {
+        // What has not fitted after many attempts is asked for less.
+        let ambition = (1.0 - attempt.saturating_sub(15) as f32 / 16.0).max(0.0);
+        // The grammar keeps to one number of zones for as long, so that the other settings do not change it.
+        let outline = Dice(derive_seed(!self.seed, attempt / 16));
         let mut plan = || {
-            let graph =
-                self.template.as_ref().map_or_else(|| grammar::grow(self, dice), |template| template.graph(self));
-            Layout::new(self, &graph, dice).map(|layout| (graph, layout))
+            let graph = self
+                .template
+                .as_ref()
+                .map_or_else(|| grammar::grow(self, ambition, outline.clone(), dice), |template| template.graph(self));
+            Layout::new(self, &graph, ambition, dice).map(|layout| (graph, layout))
         };
-        (0..if self.template.is_some() { 1 } else { 16 }).find_map(|_| plan().ok()).map_or_else(plan, Ok)
+        (0..16).find_map(|_| plan().ok()).map_or_else(plan, Ok)
     }
 
     /// Tiles along the map's side.
     pub fn side(&self) -> u32 {
         let usual = [72, 72, 72, 96, 108, 126, 132, 138, 144][self.players.min(MAX_PLAYERS)];
-        let room = self.least_side(self.towns.unwrap_or(1)).next_multiple_of(2);
-        self.size.or(self.template.as_ref().map(Template::least_side)).unwrap_or(usual.max(room))
+        let usual = self.template.as_ref().map_or(usual, Template::least_side);
+        self.size.unwrap_or(usual.max(self.least_side(self.towns.unwrap_or(1)).next_multiple_of(2)))
     }
 
     /// Whether the map is a disc, since the corners could not be shared out evenly.

@@ -188,5 +188,7 @@ impl Ray {
 /// between them (Woop et al., "Watertight Ray/Triangle Intersection", 2013).
 fn facing_shares([a, b, c]: [DVec2; 3]) -> Option<DVec3> {
     let areas = DVec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
-    (areas.min_element() >= 0.0 && areas.element_sum() > 0.0).then(|| areas / areas.element_sum())
+    // Rounding can give a triangle with no area any sign, along the whole line that it lies on.
+    let is_round_zero = || a.min(b).min(c).max_element() <= 0.0 && a.max(b).max(c).min_element() >= 0.0;
+    (areas.min_element() >= 0.0 && areas.element_sum() > 0.0 && is_round_zero()).then(|| areas / areas.element_sum())
 }

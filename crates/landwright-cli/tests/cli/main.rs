@@ -3,6 +3,7 @@
 mod bricks;
 mod build;
 mod crashes;
+mod generators;
 mod import;
 mod ligo;
 mod outside;

@@ -54,7 +54,8 @@ impl Exact {
             })
             .filter(|term| term.corners.iter().any(|distance| *distance < NO_EFFECT))
             .collect();
-        let is_sharp = terms.iter().any(|term| term.shape.is_some());
+        let is_sharp =
+            terms.iter().any(|term| term.shape.is_some_and(|shape| terms.len() > 1 || !shape.is_plain(&cell)));
         (is_sharp && self.free.intersection(cell.span()) == cell.span()).then(|| ExactCell {
             cell,
             ground: corners(block, &self.ground, &cell),

@@ -83,7 +83,7 @@ impl Board {
     }
 
     /// All places, in rows from the north.
-    pub fn places(&self) -> impl Iterator<Item = IVec2> + use<> {
+    pub fn places(&self) -> impl Iterator<Item = IVec2> + Clone + use<> {
         places_between(IVec2::ZERO, self.size() - 1)
     }
 

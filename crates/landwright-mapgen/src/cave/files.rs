@@ -26,7 +26,9 @@ impl Board {
         let is_title =
             |line: &str| line.trim().is_empty() || (size_in(line).is_none() && line.contains(char::is_alphabetic));
         let Some((header, line)) = lines.find(|(_, line)| !is_title(line)) else {
-            return refuse("it has no board, which starts with a line such as `40 60` for its rows and columns");
+            return refuse(
+                "it has no board, which starts with a line such as `40 60` for its rows and columns; the name of a grid of cells ends in .cells",
+            );
         };
         let at_header = |cause: String| Error::Line { line: header, cause };
         let [height, width] = size_in(line).ok_or_else(|| {

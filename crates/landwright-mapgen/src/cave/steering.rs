@@ -14,6 +14,8 @@ use crate::SIDES;
 const SAMPLE_SIDE: usize = 384;
 /// A fill rate this near to the wanted one ends a search.
 const AIM: f64 = 0.004;
+/// The notches that are tried before a fill rate is given up.
+const SCANNED: u64 = 32;
 /// A board has settled when a step changes less than this share of its free cells.
 const SETTLED: f64 = 0.005;
 const MOST_CHOSEN_ITERATIONS: u32 = 12;
@@ -101,24 +103,40 @@ impl Trial<'_> {
         Made { board, probability: chance.map(share), threshold, iterations: self.iterations, cut_off }
     }
 
+    /// The notch that comes nearest to a fill rate, and what it makes.
     fn search(&self, board: &Board, wanted: f64) -> (u32, Made) {
-        // The answer lies in this range, and the nearest trials on each side of it are kept.
-        let (mut notches, mut under, mut over) = (0..self.last_notch() + 1, None, None);
-        while !notches.is_empty() {
-            let notch = notches.start.midpoint(notches.end - 1);
-            let made = self.run(board, notch);
-            match made.board.fill() - wanted {
-                excess if excess.abs() <= AIM => return (notch, made),
-                0.0.. => (notches.end, over) = (notch, Some((notch, made))),
-                _ => (notches.start, under) = (notch + 1, Some((notch, made))),
+        let (run, excess) =
+            (|notch| (notch, self.run(board, notch)), |(_, made): &(u32, Made)| made.board.fill() - wanted);
+        // The dial's ends lie either side of the answer, unless negative weights make the rock come and go.
+        let scan = (1..SCANNED).map(|step| (u64::from(self.last_notch()) * step / SCANNED) as u32);
+        let mut sides = [None, None];
+        for trial in [0, self.last_notch()].into_iter().chain(scan).map(run) {
+            let side = &mut sides[usize::from(excess(&trial) > 0.0)];
+            *side = side.take().into_iter().chain([trial]).min_by(|a, b| excess(a).abs().total_cmp(&excess(b).abs()));
+            if sides.iter().all(Option::is_some) {
+                break;
+            }
+        }
+        let (mut under, mut over) = match sides {
+            [Some(under), Some(over)] => (under, over),
+            [None, Some(over)] if self.cave.threshold.is_none() => return self.worn_down(over, wanted),
+            [under, over] => return under.or(over).expect("the dial has a notch"),
+        };
+        while under.0.abs_diff(over.0) > 1 {
+            match run(under.0.midpoint(over.0)) {
+                trial if excess(&trial).abs() <= AIM => return trial,
+                trial if excess(&trial) > 0.0 => over = trial,
+                trial => under = trial,
             }
         }
         // On a small board, one starting cell can tip a whole patch.
-        if let Some((_, made)) = over.as_mut().filter(|_| under.is_some()) {
-            wear_down(&mut made.board, wanted);
-            made.cut_off = if self.cave.tunnels { made.board.dig_tunnels() } else { Vec::new() };
-        }
-        over.or(under).expect("the dial has a notch")
+        self.worn_down(over, wanted)
+    }
+
+    fn worn_down(&self, (notch, mut made): (u32, Made), wanted: f64) -> (u32, Made) {
+        wear_down(&mut made.board, wanted);
+        made.cut_off = if self.cave.tunnels { made.board.dig_tunnels() } else { Vec::new() };
+        (notch, made)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Joins open regions by the shortest tunnels that do it.
+//! Joins open regions by the shortest tunnels from one to another that do it.
 //!
 //! All regions spread through the free rock at one pace, and a tunnel is possible wherever two meet. Taking the shortest
 //! that join something new is Kruskal's algorithm. A tall board is searched in bands that overlap, which fit the cache

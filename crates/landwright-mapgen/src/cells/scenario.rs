@@ -5,7 +5,7 @@ use landwright_field::dice::{Dice, heading};
 use landwright_field::math::derive_seed;
 
 use super::{Cell, CellGrid, Direction, Kind, check_size};
-use crate::plane::noise_plane;
+use crate::plane::{is_bypassed, noise_plane};
 use crate::{Error, Plane, SIDES, check_range, refuse};
 
 /// What a random grid is to be like.
@@ -135,8 +135,8 @@ fn add_slopes(cells: &mut Plane<Cell>, dice: &mut Dice) {
 
 /// Whether a cell is a floor that no way needs: no slope touches it, and the level floors beside it are joined round it.
 fn is_spare(cells: &Plane<Cell>, at: IVec2) -> bool {
-    let is_level = |step: IVec2| cells.get(at + step) == Some(&cells[at]);
     let is_slope = |side: &IVec2| cells.get(at + side).is_some_and(|cell| matches!(cell.kind, Kind::Slope(_)));
-    let ends_an_arc = |side: &&IVec2| is_level(**side) && !(is_level(*side + side.perp()) && is_level(side.perp()));
-    cells[at].kind == Kind::Floor && !SIDES.iter().any(is_slope) && SIDES.iter().filter(ends_an_arc).count() <= 1
+    cells[at].kind == Kind::Floor
+        && !SIDES.iter().any(is_slope)
+        && is_bypassed(at, |other| cells.get(other) == Some(&cells[at]))
 }

@@ -27,27 +27,25 @@ impl CellGrid {
     /// Tokens are parted by spaces, tabs, commas or semicolons, and rows by line breaks or `/`. Letter case,
     /// quotes and blank rows do not matter, and `#` or `//` starts a comment.
     pub fn from_text(text: &str) -> Result<(Self, Vec<String>), Error> {
-        let (mut cells, mut notes, mut size) = (Vec::new(), Vec::new(), IVec2::ZERO);
+        let (mut cells, mut notes, mut first_gaps, mut rows) = (Vec::new(), Vec::new(), None, 0);
         let lines = (1..).zip(text.lines().flat_map(|line| line.split('\r')));
         for (line, content) in lines.map(|(line, text)| (line, without_comment(text))) {
-            if size.y == 0 && is_title(content) {
+            if rows == 0 && is_title(content) {
                 notes.push(format!("line {line}: `{}` was skipped as a title", excerpt(content.trim())));
                 continue;
             }
             for row in content.split('/').filter(|row| tokens(row).next().is_some()) {
-                size.y += 1;
-                let width = read_row(row, (size.y > 1).then_some(size.x), &mut cells);
-                let at =
-                    |(column, cause)| Error::Line { line, cause: format!("row {}, column {column}: {cause}", size.y) };
-                size.x = width
-                    .and_then(|width| within_limit(size.y, "rows").map(|()| width).map_err(|cause| (1, cause)))
-                    .map_err(at)?;
+                rows += 1;
+                let at = |(column, cause)| Error::Line { line, cause: format!("row {rows}, column {column}: {cause}") };
+                within_limit(rows, "rows").map_err(|cause| at((1, cause)))?;
+                let gaps = read_row(row, &mut cells).map_err(at)?;
+                check_alike(first_gaps.get_or_insert_with(|| gaps.clone()), &gaps).map_err(at)?;
             }
         }
         if cells.is_empty() {
             return refuse("it has no cells; a row of three floors is `F0 F0 F0`");
         }
-        Ok((Self::of(Plane::from_values(size, cells)), notes))
+        Ok((Self::of(Plane::from_values(IVec2::new((cells.len() / rows) as i32, rows as i32), cells)), notes))
     }
 
     /// What [`CellGrid::from_text`] reads, in straight columns. A cell with a height function has no text, and is refused.
@@ -76,7 +74,7 @@ fn without_comment(line: &str) -> &str {
 }
 
 fn is_gap(letter: char) -> bool {
-    letter.is_whitespace() || ",;\"'".contains(letter)
+    letter.is_whitespace() || ",;/\"'".contains(letter)
 }
 
 fn tokens(text: &str) -> impl Iterator<Item = &str> + Clone {
@@ -85,32 +83,50 @@ fn tokens(text: &str) -> impl Iterator<Item = &str> + Clone {
 
 /// A line with a word in it, and with no more cells than other tokens. `FO` is a mistyped cell, and no word.
 fn is_title(line: &str) -> bool {
-    let is_word = |token: &str| token.chars().filter(|letter| letter.is_alphabetic()).count() >= 3;
+    let is_word = |token: &str| token.split(|letter: char| !letter.is_alphabetic()).any(|run| run.chars().count() >= 3);
     let cells = tokens(line).filter(|token| cell(token).is_ok()).count();
     let starts_with_cell = tokens(line).next().is_some_and(|token| cell(token).is_ok());
     tokens(line).any(is_word) && !starts_with_cell && 2 * cells <= tokens(line).count()
 }
 
-fn within_limit(count: i32, what: &str) -> Result<(), String> {
-    if count <= MAX_SIDE { Ok(()) } else { Err(format!("a grid has {MAX_SIDE} {what} at most")) }
+fn within_limit(count: usize, what: &str) -> Result<(), String> {
+    if count <= MAX_SIDE as usize { Ok(()) } else { Err(format!("a grid has {MAX_SIDE} {what} at most")) }
 }
 
-/// Returns the row's width, or else a column and what is wrong there.
-fn read_row(row: &str, wanted_width: Option<i32>, cells: &mut Vec<Cell>) -> Result<i32, (i32, String)> {
-    let mut width = 0;
-    // A spreadsheet's empty cells are margins at the ends of a row, and holes of unknown meaning within it.
-    for field in row.trim_matches(is_gap).split([',', ';']) {
-        if tokens(field).next().is_none() {
-            return Err((width + 1, "the cell is empty; a pit is `V0`".into()));
-        }
+/// A column, from 1, and what is wrong there.
+type Fault = (usize, String);
+
+const EMPTY: &str = "the cell is empty; a pit is `V0`";
+
+/// Adds a row's cells, and returns how many of a spreadsheet's empty fields come before each.
+fn read_row(row: &str, cells: &mut Vec<Cell>) -> Result<Vec<usize>, Fault> {
+    let has_tabs = !row.contains([',', ';']) && row.trim().contains('\t');
+    let (mut gaps, mut empty) = (Vec::new(), 0);
+    for field in row.split(if has_tabs { ['\t'; 2] } else { [',', ';'] }) {
+        empty += usize::from(tokens(field).next().is_none());
         for token in tokens(field) {
-            width += 1;
-            cells.push(within_limit(width, "columns").and_then(|()| cell(token)).map_err(|cause| (width, cause))?);
+            let column = gaps.len() + 1;
+            // Tabs may be doubled just to space the columns out.
+            if empty > 0 && column > 1 && !has_tabs {
+                return Err((column, EMPTY.into()));
+            }
+            cells.push(within_limit(column, "columns").and_then(|()| cell(token)).map_err(|cause| (column, cause))?);
+            gaps.push(std::mem::take(&mut empty));
         }
     }
-    match wanted_width.filter(|wanted| *wanted != width) {
-        Some(wanted) => Err((wanted.min(width) + 1, format!("this row has {width} cells, and the first has {wanted}"))),
-        None => Ok(width),
+    Ok(gaps)
+}
+
+/// Empty fields are margins only if all rows have them alike.
+fn check_alike(first: &[usize], own: &[usize]) -> Result<(), Fault> {
+    match first.iter().zip(own).position(|(first, own)| first != own) {
+        Some(index) if own[index] > first[index] => Err((index + 1, EMPTY.into())),
+        Some(index) => Err((index + 1, format!("in the first row {EMPTY}"))),
+        None if first.len() == own.len() => Ok(()),
+        None => Err((
+            first.len().min(own.len()) + 1,
+            format!("this row has {} cells, and the first has {}", own.len(), first.len()),
+        )),
     }
 }
 

@@ -16,7 +16,11 @@ use super::zones::Zones;
 use super::{Strategy, obstacles, relief, roads, starts, stock};
 use crate::Plane;
 use crate::cave::{Board, State};
-use crate::plane::disc;
+use crate::plane::{disc, is_bypassed};
+
+/// Spreads of distances. Both are under the 10% that is promised, since any other way to measure a walk differs a little.
+const MOST_SPREAD: f32 = 0.08;
+const GOOD_SPREAD: f32 = 0.06;
 
 /// The ground that objects are placed on.
 pub struct Site {
@@ -43,8 +47,10 @@ pub struct Attempt {
     objects: Vec<Object>,
     roads: Vec<Vec<IVec2>>,
     fairness: Fairness,
-    /// Portals between zones that the layout meant to touch, and those that the graph itself forces.
-    portals: [usize; 2],
+    /// Pairs of portals between zones that the layout meant to touch.
+    needless_portals: usize,
+    /// Those that stand for passages which would cross others.
+    forced_portals: usize,
 }
 
 impl Site {
@@ -54,11 +60,12 @@ impl Site {
         Some((self.graph.zones[home].owner? - 1, image))
     }
 
-    /// The open tile of the same zone beside one that a player comes from.
-    pub fn step_towards(&self, player: Option<usize>, at: IVec2) -> Option<IVec2> {
+    /// The open tile beside one that a player comes from, unless other ways lead through it too.
+    pub fn guard_post(&self, player: Option<usize>, at: IVec2) -> Option<IVec2> {
         let beside = STEPS[..4].iter().map(|(step, _)| at + step).filter(|next| !self.board.get(*next).is_solid());
         let distances = player.map_or(&self.distances[..], |player| &self.distances[player..=player]);
-        beside.min_by_key(|next| distances.iter().map(|own| own[*next]).min())
+        let post = beside.min_by_key(|next| distances.iter().map(|own| own[*next]).min())?;
+        is_bypassed(post, |other| other != at && !self.board.get(other).is_solid()).then_some(post)
     }
 
     /// The player whose share each zone is.
@@ -99,18 +106,17 @@ impl Attempt {
         let images = Images::new(strategy.symmetry, graph.players, strategy.side() as i32, layout);
         let zones = Zones::new(strategy, &graph, layout, &images, dice)?;
         let (gates, families) = (gates::choose(&graph, &zones, &images)?, graph.families());
-        let mut portals = [0; 2];
-        for (link, _) in graph.links.iter().zip(&gates).filter(|(link, gate)| link.wants_border() && gate.is_none()) {
-            portals[usize::from(!layout.borders.contains(&link.pair()))] += 1;
-        }
-        if graph.is_repeated && portals != [0; 2] {
+        let gateless = graph.links.iter().zip(&gates).filter(|(link, gate)| link.wants_border() && gate.is_none());
+        let needless_portals = gateless.clone().filter(|(link, _)| !layout.crossing.contains(&link.pair())).count();
+        let forced_portals = gateless.count() - needless_portals;
+        if graph.is_repeated && needless_portals > 0 {
             return Err("two zones have no border for their gate");
         }
         let board = obstacles::board(&graph, &families, &zones, &gates, &images, dice);
         let mut site = Site { graph, families, images, zones, board, distances: Vec::new() };
 
         let mut objects = Objects::new(site.board.size());
-        gates.iter().flatten().flat_map(|gate| gate.0).for_each(|at| objects.keep_clear(at, true));
+        gates.iter().flatten().flat_map(|gate| gate.0).for_each(|at| objects.crowd(at, ObjectKind::Guard));
         let mut crossings = cross(strategy, &site, &gates, &mut objects, dice)?;
         let ends = crossings.iter().filter(|crossing| crossing.passage.way == Way::Portal);
         let ends: Vec<_> = ends.map(|crossing| [crossing.tiles[0], crossing.tiles[1]]).collect();
@@ -123,38 +129,39 @@ impl Attempt {
         let walking = site.clear_towns(&objects.list, &ends);
 
         let roads = roads::lay(&site, &walking, &objects.list, &mut crossings, dice);
-        roads.iter().flatten().for_each(|at| objects.keep_clear(*at, false));
+        roads.iter().flatten().for_each(|at| objects.keep_off(*at));
         stock::riches(strategy, &site, &mut objects, dice)?;
 
         let fairness = Fairness::measure(strategy, &site, &objects.list).ok_or("an object cannot be reached")?;
-        if site.graph.is_repeated && !fairness.is_even() {
+        if site.graph.is_repeated && fairness.distance_spread > MOST_SPREAD {
             return Err("the players cannot be treated alike");
         }
-        Ok(Self { site, crossings, objects: objects.list, roads, fairness, portals })
+        Ok(Self { site, crossings, objects: objects.list, roads, fairness, needless_portals, forced_portals })
     }
 
     /// Lower is better. A portal outweighs any unfairness.
     pub fn flaws(&self) -> f32 {
-        let Fairness { distance_spread, area_spread, .. } = self.fairness;
-        1000.0 * (self.portals[0] + self.portals[1]) as f32
+        let Fairness { distance_spread, guard_spread, area_spread, .. } = self.fairness;
+        1000.0 * (self.needless_portals + self.forced_portals) as f32
             + distance_spread
+            + 0.25 * guard_spread
             + area_spread
             + 0.5 * self.site.zones.shortfall
     }
 
     pub fn is_good(&self) -> bool {
-        self.portals[0] == 0
-            && self.fairness.is_even()
+        self.needless_portals == 0
+            && self.fairness.distance_spread <= GOOD_SPREAD
             && self.fairness.area_spread <= 0.1
             && self.site.zones.shortfall <= 0.35
     }
 
     pub fn has_needless_portals(&self) -> bool {
-        self.portals[0] > 0
+        self.needless_portals > 0
     }
 
     pub fn finish(self, strategy: &Strategy) -> StrategyMap {
-        let Self { site, crossings, objects, roads, fairness, portals } = self;
+        let Self { site, crossings, objects, roads, fairness, needless_portals, forced_portals } = self;
         let (terrains, tiles) = relief::shape(&site, &objects, &mut Dice(strategy.seed));
         let (sides, open_tiles) = (site.sides(), site.open_tiles());
         let zones = site.graph.zones.iter().enumerate().map(|(index, plan)| Zone {
@@ -165,9 +172,12 @@ impl Attempt {
             open_tiles: open_tiles[index],
             at: site.zones.hearts[index].as_vec2() + 0.5,
         });
-        let causes = ["their zones had too little border at this size", "they would have to cross others"];
-        let notes = portals.iter().zip(causes).filter(|(count, _)| **count > 0);
+        let causes = ["their zones got too little border", "they would have to cross others"];
+        let notes = [needless_portals, forced_portals].into_iter().zip(causes).filter(|(count, _)| *count > 0);
         let notes = notes.map(|(count, cause)| format!("passages that became portals, since {cause}: {count}"));
+        let uneven = (!fairness.is_even()).then(|| {
+            format!("the players' distances differ by up to {:.0}%; another seed may do better, if the template itself is even", 100.0 * fairness.distance_spread)
+        });
         StrategyMap {
             seed: strategy.seed,
             players: strategy.players,
@@ -177,7 +187,13 @@ impl Attempt {
             objects,
             roads: roads.iter().map(|road| road.iter().map(|at| at.as_vec2() + 0.5).collect()).collect(),
             fairness,
-            notes: strategy.template.iter().flat_map(|template| template.notes_for(strategy)).chain(notes).collect(),
+            notes: strategy
+                .template
+                .iter()
+                .flat_map(|template| template.notes_for(strategy))
+                .chain(notes)
+                .chain(uneven)
+                .collect(),
         }
     }
 }
@@ -200,14 +216,14 @@ fn cross(
             objects.list.extend((guard > 0).then_some(sentry));
             (if link.kind == LinkKind::Wide { Way::Wide } else { Way::Gate }, at, tiles.to_vec())
         } else {
-            let mut portal = |zone, guard| {
+            let mut portal = |zone| {
                 let wish = Wish { guard, ..Wish::new(ObjectKind::Portal) };
                 objects
                     .place(site, &[Share::whole(site, zone)], &wish, dice)
                     .ok_or("a zone has no room for a portal")
                     .map(|placed| placed[0])
             };
-            let ends = [portal(link.zones[0], guard)?, portal(link.zones[1], 0)?];
+            let ends = [portal(link.zones[0])?, portal(link.zones[1])?];
             (objects.list[ends[0]].exit, objects.list[ends[1]].exit) = (Some(ends[1]), Some(ends[0]));
             (Way::Portal, objects.list[ends[0]].at, ends.map(|end| objects.list[end].at.as_ivec2()).to_vec())
         };

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::Strategy;
 use super::attempt::Site;
-use super::graph::guard_strength;
+use super::graph::{RARE_MINE, guard_strength, mine_worth};
 use super::map::{Object, ObjectKind};
 use super::search::{TILE, UNREACHED};
 
@@ -114,7 +114,7 @@ impl Fairness {
 /// A template often gives each player other rare resources, so there they count as one.
 fn name(object: &Object, tells_rare_apart: bool) -> String {
     match object.resource.as_deref() {
-        Some(resource) if tells_rare_apart || ["wood", "ore", "gold"].contains(&resource) => format!("{resource} mine"),
+        Some(resource) if tells_rare_apart || mine_worth(resource) != RARE_MINE => format!("{resource} mine"),
         Some(_) => "rare mine".into(),
         None => object.kind.name().into(),
     }

@@ -27,15 +27,23 @@ enum End {
 struct Sector {
     /// Passages from the home, or `None` for a vault.
     depths: Vec<Option<u32>>,
-    /// Each with whether it was part of the first growth, which roads follow.
-    links: Vec<(usize, End, u32, bool)>,
+    joints: Vec<Joint>,
+}
+
+/// One of a player's links.
+#[derive(Clone, Copy)]
+struct Joint {
+    from: usize,
+    to: End,
+    guard: u32,
+    has_road: bool,
 }
 
 impl Sector {
     fn extend(&mut self, parent: usize, is_vault: bool) {
         let depth = self.depths[parent].expect("vaults are dead ends") + 1;
         let guard = if is_vault { 14_000 } else { 2500 * depth + 1500 };
-        self.links.push((parent, End::Own(self.depths.len()), guard, !is_vault));
+        self.joints.push(Joint { from: parent, to: End::Own(self.depths.len()), guard, has_road: !is_vault });
         self.depths.push((!is_vault).then_some(depth));
     }
 
@@ -47,8 +55,8 @@ impl Sector {
     }
 
     /// Its guard is strong enough that no way from another player's home is easier than the owner's.
-    fn join(&mut self, zone: usize, end: End, is_main: bool) {
-        let is_same = |&(from, to, ..): &(usize, End, u32, bool)| {
+    fn join(&mut self, zone: usize, end: End, has_road: bool) {
+        let is_same = |&Joint { from, to, .. }: &Joint| {
             (from, to) == (zone, end) || (End::Own(from), to) == (end, End::Own(zone))
         };
         let deepest = self.depths[self.ways()[0]].unwrap_or(0);
@@ -56,14 +64,15 @@ impl Sector {
             End::Own(_) => 3000 * deepest + 3000,
             End::Next(_) | End::Middle => 1250 * deepest * (deepest + 2) + 9000,
         };
-        if end != End::Own(zone) && !self.links.iter().any(is_same) {
-            self.links.push((zone, end, guard, is_main));
+        if end != End::Own(zone) && !self.joints.iter().any(is_same) {
+            self.joints.push(Joint { from: zone, to: end, guard, has_road });
         }
     }
 
-    fn grow(strategy: &Strategy, dice: &mut Dice) -> Self {
+    fn grow(strategy: &Strategy, ambition: f32, outline: &mut Dice, dice: &mut Dice) -> Self {
         let mut sector = Self { depths: vec![Some(0)], ..Self::default() };
-        let count = ((strategy.tiles_for_each() / 200.0).sqrt() + dice.between(-0.2, 0.6)).clamp(1.0, 9.0) as usize;
+        let rounding = outline.between(0.25, 1.0);
+        let count = ((strategy.tiles_for_each() / 200.0).sqrt() + outline.between(-0.2, 0.6)).clamp(1.0, 9.0) as usize;
         for index in 1..count {
             let ways = sector.ways();
             let forks = dice.chance(0.1 + 0.14 * strategy.branching as f32);
@@ -72,7 +81,7 @@ impl Sector {
         // Players meet far from their homes, if they have anywhere else.
         let ways = sector.ways();
         let fronts = &ways[..(ways.len() - 1).clamp(1, 3)];
-        let has_middle = strategy.tiles_for_each() > 450.0 && dice.chance(0.85);
+        let has_middle = strategy.tiles_for_each() > 450.0 && outline.chance(0.85);
         let border = |sector: &mut Self, dice: &mut Dice| {
             sector.join(dice.pick(fronts), End::Next(dice.pick(fronts)), !has_middle)
         };
@@ -81,12 +90,11 @@ impl Sector {
         } else {
             border(&mut sector, dice);
         }
-        let wanted =
-            sector.links.len() + ((strategy.branching - 1) as f32 * (0.3 + 0.1 * count as f32) + dice.roll()) as usize;
+        let wanted = sector.joints.len() + (0.75 * (strategy.branching - 1) as f32 * ambition + rounding) as usize;
         for _ in 0..20 {
-            let has_border = sector.links.iter().any(|link| matches!(link.1, End::Next(_)));
+            let has_border = sector.joints.iter().any(|joint| matches!(joint.to, End::Next(_)));
             match dice.below(4) {
-                _ if sector.links.len() >= wanted => break,
+                _ if sector.joints.len() >= wanted => break,
                 choice if choice == 0 || !has_border => border(&mut sector, dice),
                 1 if has_middle => sector.join(dice.pick(fronts), End::Middle, false),
                 _ => sector.join(dice.pick(&ways), End::Own(dice.pick(&ways)), false),
@@ -145,21 +153,22 @@ fn bands(bands: &[(u32, u32, f32)]) -> Vec<Band> {
     bands.iter().map(|&(least, most, density)| Band { values: [least, most], density }).collect()
 }
 
-pub fn grow(strategy: &Strategy, dice: &mut Dice) -> Graph {
-    let (sector, players) = (Sector::grow(strategy, dice), strategy.players);
+/// `outline` decides how many zones there are, and `dice` all else. `ambition` is the share of the branching that is tried for.
+pub fn grow(strategy: &Strategy, ambition: f32, mut outline: Dice, dice: &mut Dice) -> Graph {
+    let (sector, players) = (Sector::grow(strategy, ambition, &mut outline, dice), strategy.players);
     let (own, each) = (sector.zones(strategy, dice), sector.depths.len());
     let copy = |player: usize| {
         own.iter().map(move |zone| ZonePlan { owner: (zone.role == Role::Start).then_some(player + 1), ..zone.clone() })
     };
     let mut zones: Vec<_> = (0..players).flat_map(copy).collect();
-    if sector.links.iter().any(|link| link.1 == End::Middle) {
+    if sector.joints.iter().any(|joint| joint.to == End::Middle) {
         zones.push(ZonePlan {
             mines: vec!["gold".into(); players],
             treasure: bands(&[(20_000, 30_000, 1.0), (8000, 16_000, 3.0)]),
             ..ZonePlan::new("middle", Role::Treasure, (0.6 + 0.33 * players as f32).sqrt())
         });
     }
-    let link = |player: usize, &(zone, end, guard, is_main): &(usize, End, u32, bool)| {
+    let link = |player: usize, &Joint { from: zone, to: end, guard, has_road }: &Joint| {
         let (first, next) = (player * each, (player + 1) % players * each);
         let zones = match end {
             End::Own(other) => [first + zone, first + other],
@@ -170,8 +179,8 @@ pub fn grow(strategy: &Strategy, dice: &mut Dice) -> Graph {
             }
             End::Next(other) => [first + zone, next + other],
         };
-        Link { zones: ordered(zones), kind: LinkKind::Guarded, guard, road: Some(is_main) }
+        Link { zones: ordered(zones), kind: LinkKind::Guarded, guard, road: Some(has_road) }
     };
-    let links = sector.links.iter().flat_map(|own| (0..players).map(move |player| link(player, own))).collect();
+    let links = sector.joints.iter().flat_map(|own| (0..players).map(move |player| link(player, own))).collect();
     Graph { players, zones, links, is_repeated: true }
 }

@@ -132,8 +132,9 @@ impl ZonePlan {
     }
 
     fn has_objects_of(&self, other: &Self) -> bool {
-        let counts = |zone: &Self| (zone.role, zone.player_towns, zone.neutral_towns, zone.monsters, zone.mines.len());
-        counts(self) == counts(other) && self.treasure == other.treasure
+        let counts = |zone: &Self| (zone.role, zone.player_towns, zone.neutral_towns, zone.monsters);
+        let worths = |zone: &Self| zone.mines.iter().map(|resource| mine_worth(resource)).collect::<Vec<_>>();
+        counts(self) == counts(other) && worths(self) == worths(other) && self.treasure == other.treasure
     }
 }
 
@@ -153,6 +154,18 @@ impl Link {
 
 pub fn ordered([a, b]: [usize; 2]) -> [usize; 2] {
     [a.min(b), a.max(b)]
+}
+
+/// The worth of a mine of building material, and of one of a rare resource.
+pub const COMMON_MINE: u32 = 1500;
+pub const RARE_MINE: u32 = 3500;
+
+pub fn mine_worth(resource: &str) -> u32 {
+    match resource {
+        "wood" | "ore" => COMMON_MINE,
+        "gold" => 2 * RARE_MINE,
+        _ => RARE_MINE,
+    }
 }
 
 /// The strength of the guard of something of a worth, on VCMI's scale, at a step from 0 (weakest) to 4. 0 is no guard.
@@ -206,12 +219,10 @@ impl Graph {
             let Some(effort) = least(zone).filter(|_| !taken[zone]) else { continue };
             let each = self.zones.len() / self.players;
             let mut zones = vec![zone];
-            for player in 1..self.players {
+            for (player, efforts) in efforts.iter().enumerate().skip(1) {
                 let is_like = |other: &usize| {
                     let is_free = !taken[*other] && !zones.contains(other);
-                    is_free
-                        && efforts[player][*other] == Some(effort)
-                        && self.zones[*other].has_objects_of(&self.zones[zone])
+                    is_free && efforts[*other] == Some(effort) && self.zones[*other].has_objects_of(&self.zones[zone])
                 };
                 let like = match self.is_repeated {
                     true => Some(zone + player * each).filter(|_| zone < each),

@@ -20,6 +20,8 @@ pub struct Layout {
     pub radii: Vec<f32>,
     /// The pairs of zones that are to touch, each once.
     pub borders: Vec<[usize; 2]>,
+    /// The linked pairs that cannot, since their links would cross others.
+    pub crossing: Vec<[usize; 2]>,
 }
 
 struct Annealing<'a> {
@@ -44,7 +46,8 @@ pub fn distance_to_segment(point: Vec2, [a, b]: [Vec2; 2]) -> f32 {
 }
 
 impl Layout {
-    pub fn new(strategy: &Strategy, graph: &Graph, dice: &mut Dice) -> Result<Self, &'static str> {
+    /// With an `ambition` under 1, the grammar's links may stretch farther, and a template tries for only that share of its borders.
+    pub fn new(strategy: &Strategy, graph: &Graph, ambition: f32, dice: &mut Dice) -> Result<Self, &'static str> {
         let total: f32 = graph.zones.iter().map(|zone| zone.size * zone.size).sum();
         let scale = (4.0 * strategy.played_share() / std::f32::consts::PI / total).sqrt();
         let radii = graph.zones.iter().map(|zone| zone.size * scale).collect();
@@ -54,29 +57,33 @@ impl Layout {
         pairs.sort_unstable();
         let mut runs: Vec<_> = pairs.chunk_by(|a, b| a == b).collect();
         let count = graph.zones.len();
-        let (centres, borders) = match graph.is_repeated {
-            true => (vec![Vec2::ZERO; count], runs.iter().map(|run| run[0]).collect()),
-            false => untangled(count, &mut runs, &homes, dice),
-        };
+        let mut borders =
+            if graph.is_repeated { runs.iter().map(|run| run[0]).collect() } else { uncrossed(count, &mut runs, dice) };
+        let crossing = runs.iter().map(|run| run[0]).filter(|pair| !borders.contains(pair)).collect();
+        let mut centres = vec![Vec2::ZERO; count];
+        if !graph.is_repeated {
+            borders.truncate((ambition * borders.len() as f32) as usize);
+            centres = planar::draw(count, &borders, &homes, dice);
+        }
         let of_kind = |kind| graph.links.iter().filter(move |link| link.kind == kind).map(|link| link.zones);
         let rivals = homes.iter().flat_map(|a| homes.iter().filter(move |b| a < *b).map(move |b| [*a, *b]));
         let mut annealing = Annealing {
             touching: neighbours(count, borders.iter().copied()),
             near: neighbours(count, of_kind(LinkKind::Fictive)),
             far: neighbours(count, of_kind(LinkKind::Repulsive).chain(rivals)),
-            layout: Self { centres, radii, borders },
+            layout: Self { centres, radii, borders, crossing },
             strategy,
         };
         annealing.run(graph, dice);
         let is_crossed = (0..count).any(|zone| annealing.crossings(zone) > 0);
         match annealing.layout {
+            // A template has no other graph to try, and portals make up for any border that its zones do not get.
+            layout if !graph.is_repeated => Ok(layout),
             _ if is_crossed => Err("its passages cross"),
-            layout if graph.is_repeated && layout.borders.iter().any(|pair| layout.stretch(*pair) > MOST_STRETCH) => {
+            layout if layout.borders.iter().any(|pair| ambition * layout.stretch(*pair) > MOST_STRETCH) => {
                 Err("two linked zones lie too far apart")
             }
-            layout if graph.is_repeated && !layout.is_each_nearest_its_own(graph) => {
-                Err("a player would be first to another's zones")
-            }
+            layout if !layout.is_each_nearest_its_own(graph) => Err("a player would be first to another's zones"),
             layout => Ok(layout),
         }
     }
@@ -102,13 +109,8 @@ impl Layout {
     }
 }
 
-/// Of some drawings without crossings, the one that keeps the most passages. Each run is those of one pair of zones.
-fn untangled(
-    count: usize,
-    runs: &mut [&[[usize; 2]]],
-    homes: &[usize],
-    dice: &mut Dice,
-) -> (Vec<Vec2>, Vec<[usize; 2]>) {
+/// The pairs that can be linked without crossings, keeping as many passages as some tries can. Each run is those of one pair.
+fn uncrossed(count: usize, runs: &mut [&[[usize; 2]]], dice: &mut Dice) -> Vec<[usize; 2]> {
     let mut best = (0, Vec::new());
     for _ in 0..(500 / runs.len().max(1)).clamp(1, 16) {
         dice.shuffle(runs);
@@ -119,7 +121,7 @@ fn untangled(
             break;
         }
     }
-    (planar::draw(count, &best.1, homes, dice), best.1)
+    best.1
 }
 
 fn neighbours(count: usize, pairs: impl Iterator<Item = [usize; 2]>) -> Vec<Vec<usize>> {
@@ -159,7 +161,7 @@ impl Annealing<'_> {
 
     /// All that depends on where one zone lies. It may stop counting once that is over `limit`.
     fn energy(&self, zone: usize, limit: f32) -> f32 {
-        let Layout { centres, radii, borders } = &self.layout;
+        let Layout { centres, radii, borders, .. } = &self.layout;
         let (at, radius, over) = (centres[zone], radii[zone], |excess: f32| excess.max(0.0).powi(2));
         let gap = |other: &usize| at.distance(centres[*other]) - radius - radii[*other];
 

@@ -11,13 +11,13 @@ use super::graph::Family;
 use super::map::{Object, ObjectKind};
 use super::search::{STEPS, TILE, UNREACHED};
 use crate::Plane;
-use crate::plane::{disc, places_between};
+use crate::plane::{disc, is_bypassed, places_between};
 
 /// The open ground round a town, in tiles.
 pub const TOWN_RADIUS: f32 = 2.5;
 /// Like objects lie within this much of one distance or, where their zones are too unlike for that, within this share of it.
-const SLACK: u32 = 6 * TILE / 10;
-const LOOSE_SLACK: f32 = 0.03;
+const SLACK: u32 = 3 * TILE / 10;
+const LOOSE_SLACK: f32 = 0.025;
 
 /// The objects so far, and the room that they leave.
 pub struct Objects {
@@ -82,13 +82,21 @@ impl Share {
     }
 }
 
+/// In tiles.
+struct Spacing {
+    /// From an object to any other's edge.
+    least: f32,
+    radius: f32,
+    /// More room than this is no better.
+    ample: f32,
+}
+
 impl ObjectKind {
-    /// The tiles that it needs to any other's edge, its own radius, and how far it likes others to be.
-    fn spacing(self) -> [f32; 3] {
+    fn spacing(self) -> Spacing {
         match self {
-            Self::Town => [TOWN_RADIUS + 1.0, TOWN_RADIUS - 0.5, 16.0],
-            Self::Mine | Self::Portal => [2.0, 0.5, 9.0],
-            Self::Treasure | Self::Guard => [2.0, 0.0, 6.0],
+            Self::Town => Spacing { least: TOWN_RADIUS + 1.0, radius: TOWN_RADIUS - 0.5, ample: 16.0 },
+            Self::Mine | Self::Portal => Spacing { least: 2.0, radius: 0.5, ample: 9.0 },
+            Self::Treasure | Self::Guard => Spacing { least: 2.0, radius: 0.0, ample: 6.0 },
         }
     }
 }
@@ -99,12 +107,11 @@ impl Objects {
     }
 
     pub fn has_room(&self, at: IVec2, kind: ObjectKind) -> bool {
-        self.room[at] >= kind.spacing()[0]
+        self.room[at] >= kind.spacing().least
     }
 
-    /// Keeps objects off a tile, and towns away from it if it is a gate's.
-    pub fn keep_clear(&mut self, at: IVec2, is_gate: bool) {
-        if is_gate { self.crowd(at, ObjectKind::Guard) } else { self.room[at] = 0.0 }
+    pub fn keep_off(&mut self, at: IVec2) {
+        self.room[at] = 0.0;
     }
 
     /// Puts the players' first towns at the head of the list.
@@ -127,8 +134,9 @@ impl Objects {
         self.list.len() - 1
     }
 
-    fn crowd(&mut self, centre: IVec2, kind: ObjectKind) {
-        let [_, radius, reach] = kind.spacing();
+    /// Takes the room that an object of a kind would.
+    pub fn crowd(&mut self, centre: IVec2, kind: ObjectKind) {
+        let Spacing { radius, ample: reach, .. } = kind.spacing();
         let (first, last) =
             ((centre - reach as i32).max(IVec2::ZERO), (centre + reach as i32).min(self.room.size() - 1));
         places_between(first, last).for_each(|at| {
@@ -141,15 +149,18 @@ impl Objects {
         let ends = shares.iter().map(|share| Some((share.tiles.first()?.0, share.tiles.last()?.0)));
         let (least, most) = ends.reduce(|a, b| Some((a?.0.max(b?.0), a?.1.min(b?.1))))??;
         let (tries, wanted) = if wish.kind == ObjectKind::Treasure { (8, 2) } else { (40, 5) };
-        let (_, spots) = [SLACK, SLACK.max((LOOSE_SLACK * least as f32) as u32)].into_iter().find_map(|slack| {
-            let [least, most] =
-                [least.saturating_sub(slack - SLACK), (most + slack - SLACK).min(wish.within.max(least + 4 * TILE))];
-            let found = (0..tries).filter(|_| least <= most).filter_map(|_| {
-                let distance = least + dice.below((most - least) as usize + 1) as u32;
-                self.spots(site, shares, wish.kind, [distance.saturating_sub(slack), distance + slack])
-            });
-            found.take(wanted).max_by(|a, b| a.0.total_cmp(&b.0))
-        })?;
+        let (_, spots) =
+            [SLACK, (2 * SLACK).max((LOOSE_SLACK * least as f32) as u32)].into_iter().find_map(|slack| {
+                let [least, most] = [
+                    least.saturating_sub(slack - SLACK),
+                    (most + slack - SLACK).min(wish.within.max(least + 4 * TILE)),
+                ];
+                let found = (0..tries).filter(|_| least <= most).filter_map(|_| {
+                    let distance = least + dice.below((most - least) as usize + 1) as u32;
+                    self.spots(site, shares, wish.kind, [distance.saturating_sub(slack), distance + slack])
+                });
+                found.take(wanted).max_by(|a, b| a.0.total_cmp(&b.0))
+            })?;
 
         let like = (shares[0].player.is_some()).then_some(self.likes);
         self.likes += usize::from(like.is_some());
@@ -178,7 +189,7 @@ impl Objects {
                 spots
                     .iter()
                     .flatten()
-                    .all(|other| other.distance_squared(at) as f32 >= (kind.spacing()[0] + 1.0).powi(2))
+                    .all(|other| other.distance_squared(at) as f32 >= (kind.spacing().least + 1.0).powi(2))
             };
             let spot = match share.player.and_then(|player| site.source_player(player)) {
                 Some((source, image)) => {
@@ -188,10 +199,10 @@ impl Objects {
                     let near = share.between(least, most).iter().map(|(_, at)| *at);
                     let scored = near
                         .filter(|at| self.has_room(*at, kind) && is_apart(*at))
-                        .filter_map(|at| Some((self.score(site, at, kind)?, at)));
-                    let (score, at) = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
+                        .filter_map(|at| Some((self.score(site, at, kind)?, [at, site.guard_post(share.player, at)?])));
+                    let (score, spot) = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
                     worst = worst.min(score);
-                    [at, site.step_towards(share.player, at)?]
+                    spot
                 }
             };
             spots.push(spot);
@@ -199,17 +210,15 @@ impl Objects {
         Some((worst, spots))
     }
 
-    /// Towns like open ground. All else likes nooks, and stays out of corridors.
+    /// Towns like open ground. All else likes nooks, and is in nobody's way.
     fn score(&self, site: &Site, at: IVec2, kind: ObjectKind) -> Option<f32> {
-        let room = self.room[at].min(kind.spacing()[2]);
+        let room = self.room[at].min(kind.spacing().ample);
         let is_rock = |at: IVec2| site.board.get(at).is_solid();
         if kind == ObjectKind::Town {
             let rock = || disc(at, 2.0 * TOWN_RADIUS).filter(|at| is_rock(*at)).count();
             return site.zones.has_room(at, TOWN_RADIUS).then(|| room - 0.3 * rock() as f32);
         }
-        let around: [bool; 8] = std::array::from_fn(|index| is_rock(at + STEPS[index].0));
-        let is_corridor =
-            (0..2).any(|side| around[side] && around[side + 2] && !around[side + 1] && !around[(side + 3) % 4]);
-        (!is_corridor).then(|| room + 0.7 * around.iter().filter(|is_rock| **is_rock).count() as f32)
+        let rock = STEPS[..8].iter().filter(|(step, _)| is_rock(at + step)).count();
+        is_bypassed(at, |at| !is_rock(at)).then_some(room + 0.7 * rock as f32)
     }
 }

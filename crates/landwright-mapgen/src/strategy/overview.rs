@@ -10,7 +10,7 @@ use embedded_graphics::text::{Alignment, Baseline, Text, TextStyleBuilder};
 use glam::{IVec2, Vec2};
 
 use super::graph::Terrain;
-use super::map::{Ground, Object, ObjectKind, StrategyMap, Tile};
+use super::map::{Ground, Object, ObjectKind, StrategyMap, Tile, Zone};
 use crate::Plane;
 
 /// The sRGB colour of each player.
@@ -153,8 +153,15 @@ impl StrategyMap {
     /// `pixel` is in tiles.
     fn labels(&self, pixel: f32) -> Vec<(String, Vec2, &'static MonoFont<'static>)> {
         let below = |at: Vec2, pixels: f32| at + Vec2::Y * pixels * pixel;
-        let zones =
-            self.zones.iter().map(|zone| (zone.name.to_uppercase(), below(zone.at, -22.0), &ascii::FONT_7X13_BOLD));
+        let name = |zone: &Zone| {
+            let is_in_the_way = |town: &&Object| {
+                town.kind == ObjectKind::Town && (town.at - zone.at).abs().cmplt(Vec2::new(50.0, 40.0) * pixel).all()
+            };
+            let at = self.objects.iter().find(is_in_the_way).map_or(zone.at, |town| below(town.at, -22.0));
+            let prefix = if zone.name.starts_with(char::is_numeric) { "ZONE " } else { "" };
+            (format!("{prefix}{}", zone.name.to_uppercase()), at, &ascii::FONT_7X13_BOLD)
+        };
+        let zones = self.zones.iter().map(name);
         let guards = self.passages.iter().filter(|passage| passage.guard > 0);
         let guards =
             guards.map(|own| (format!("{}k", (own.guard + 500) / 1000), below(own.at, 13.0), &ascii::FONT_6X10));

@@ -9,15 +9,17 @@ use super::graph::Terrain;
 use super::map::{Ground, Object, ObjectKind, Tile};
 use super::objects::TOWN_RADIUS;
 use super::zones::NO_ZONE;
-use crate::Plane;
 use crate::cave::State;
-use crate::plane::{disc, noise_plane, places_between};
+use crate::plane::{disc, noise_plane};
+use crate::{Plane, SIDES};
 
 /// Altitudes, in tiles.
 const SHORE: f32 = 0.14;
 const LAKE_BED: f32 = -0.3;
 const SEA_BED: f32 = -1.0;
 const HILLS: f32 = 0.55;
+/// In tiles.
+const LEAST_LAKE: usize = 9;
 
 impl Terrain {
     /// Zones that lie higher than their neighbours are reached by ramps.
@@ -85,8 +87,17 @@ fn flood_lakes(grounds: &mut Plane<Ground>, levels: &Plane<f32>) {
     let mut seen = grounds.map(|_| false);
     for at in grounds.places().filter(|at| levels[*at] == 0.0) {
         let crag = grounds.flood(at, &mut seen, |ground| *ground == Ground::Crag);
-        let mut around = crag.iter().flat_map(|at| places_between(at - 1, at + 1));
-        if crag.len() >= 9 && around.all(|at| grounds[at] != Ground::Border) {
+        if crag.len() < LEAST_LAKE {
+            continue;
+        }
+        // A shore does not close a gap between two corners, as a cliff does.
+        let is_open = |at: IVec2| grounds[at] == Ground::Open;
+        let is_apart = |at: &IVec2, side: IVec2| {
+            let [beside, corner, next] = [side, side + side.perp(), side.perp()].map(|step| at + step);
+            grounds[beside] != Ground::Border
+                && (is_open(corner) || (grounds[corner] == Ground::Crag && !(is_open(beside) && is_open(next))))
+        };
+        if crag.iter().all(|at| SIDES.iter().all(|side| is_apart(at, *side))) {
             crag.into_iter().for_each(|at| grounds[at] = Ground::Water);
         }
     }

@@ -4,7 +4,7 @@ use landwright_field::dice::Dice;
 
 use super::Strategy;
 use super::attempt::Site;
-use super::graph::{Family, Role, ZonePlan, guard_strength};
+use super::graph::{COMMON_MINE, Family, Role, ZonePlan, guard_strength, mine_worth};
 use super::map::ObjectKind;
 use super::objects::{Objects, Share, Wish};
 use super::search::TILE;
@@ -40,7 +40,7 @@ impl<'a> Stockroom<'a> {
     }
 
     /// Places some of a thing in each zone, as like objects if it can. Those of a template go anywhere otherwise.
-    /// Returns their places in the list, or else those that did fit.
+    /// Returns their places in the list, if all fit.
     fn add(&self, objects: &mut Objects, count: usize, wish: &Wish, dice: &mut Dice) -> Result<Vec<usize>, ()> {
         let mut placed = Vec::new();
         let mut alike =
@@ -64,14 +64,10 @@ impl<'a> Stockroom<'a> {
         let (mines, is_home) = (&self.plan.mines, self.plan.role == Role::Start);
         let mut used = vec![0; self.site.graph.zones.len()];
         for run in mines.chunk_by(|a, b| a == b) {
-            let worth = match run[0].as_str() {
-                "wood" | "ore" => 1500,
-                "gold" => 7000,
-                _ => 3500,
-            };
-            let within = if is_home && worth == 1500 && !self.shares.is_empty() { 12 * TILE } else { u32::MAX };
+            let worth = mine_worth(&run[0]);
+            let within = if is_home && worth == COMMON_MINE && !self.shares.is_empty() { 12 * TILE } else { u32::MAX };
             let wish = Wish { within, is_owned: true, ..self.guarded(strategy, ObjectKind::Mine, worth) };
-            // Like zones have as many mines as each other, but each its own resources.
+            // Like zones have mines of the same worths, but each its own resources.
             for index in self.add(objects, run.len(), &wish, dice)? {
                 let mine = &mut objects.list[index];
                 mine.resource = Some(self.site.graph.zones[mine.zone].mines[used[mine.zone]].clone());

@@ -1,5 +1,6 @@
 //! VCMI's random-map templates, in place of the grammar.
 
+mod json;
 mod read;
 
 use std::ops::RangeInclusive;
@@ -88,7 +89,10 @@ impl Template {
         let islands = self.graph(strategy).links.len() - self.usable_links().count();
         let islands = (islands > 0)
             .then(|| format!("portals that were added to join zones which `{name}` leaves apart: {islands}"));
-        self.notes.iter().cloned().chain(size).chain(islands).collect()
+        let sealed = self.links.iter().zip(self.usable_links()).filter(|(own, used)| own.kind != used.kind).count();
+        let sealed =
+            (sealed > 0).then(|| format!("passages that were left out, since they lead to sealed zones: {sealed}"));
+        self.notes.iter().cloned().chain(size).chain(sealed).chain(islands).collect()
     }
 
     fn usable_links(&self) -> impl Iterator<Item = Link> {

@@ -206,6 +206,11 @@ impl SharpShape for CellSolid {
                 faces[..4].iter().copied().filter(|wall| wall.distance > cap.distance && is_bare(wall)).chain([cap]),
             );
         }
+        if let Some(faces) =
+            own.filter(|faces| faces[..4].iter().all(|wall| -wall.distance >= faces[4].distance.max(faces[5].distance)))
+        {
+            return outermost(faces);
+        }
         let area = self.area(at);
         let across = IVec2::select(point.xz().cmplt(area.min.midpoint(area.max)), IVec2::NEG_ONE, IVec2::ONE);
         let inwards = (at + across).clamp(IVec2::NEG_ONE, self.grid.cells().size());
@@ -215,6 +220,22 @@ impl SharpShape for CellSolid {
         let near = own.into_iter().chain(others.map(|prism| self.faces(prism, point, spacing))).map(outermost);
         let far = FacePoint { distance: self.grid.frame.cell_size, gradient: DVec3::Y, face: UNDERSIDE };
         near.reduce(|a, b| if b.distance < a.distance { b } else { a }).unwrap_or(far)
+    }
+
+    fn is_plain(&self, cell: &Block) -> bool {
+        let [least, most] =
+            [DVec3::ZERO, DVec3::ONE].map(|corner| self.local(cell.world_from_cells(corner), cell.grid.spacing));
+        let [first, last] = [least, most].map(|corner| self.place_at(corner.xz()));
+        let floor = |at: IVec2| {
+            let prism = self
+                .prism(at)
+                .filter(|prism| most.y < self.lowest || (prism.cell.kind == Kind::Floor && !prism.is_border))?;
+            Some(if most.y < self.lowest { 0 } else { prism.cell.altitude })
+        };
+        floor(first).is_some_and(|own| {
+            first == last
+                || [last, first.with_x(last.x), last.with_x(first.x)].into_iter().all(|at| floor(at) == Some(own))
+        })
     }
 
     fn stray_cells(&self) -> usize {

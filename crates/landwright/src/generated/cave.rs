@@ -6,7 +6,8 @@ use std::path::Path;
 use glam::{DVec2, IVec2};
 use landwright_bricks::{Map, Pin, Pose};
 use landwright_field::Rect;
-use landwright_mapgen::cave::Board;
+use landwright_mapgen::cave::{Board, State};
+use landwright_mapgen::places_between;
 use toml_edit::Value;
 
 use super::{flat, header, marker, numbers, route};
@@ -41,18 +42,22 @@ impl Draft {
         let (sizes, usual) = style.cell_sizes();
         let cell_size = super::checked_size("the cell size", cell_size.unwrap_or(usual), sizes)?;
         let mut draft = Self::default();
+        check_open(board, "the board".as_ref())?;
         if style == CaveStyle::Cliffs {
             return draft.with_cliffs(board, cell_size, seed);
         }
         draft.add_file("board.txt", board.to_text());
-        Ok(draft.described(underground(board, "board.txt", cell_size, seed)))
+        let text = underground(board, "board.txt", cell_size, seed, &mut draft.notes);
+        Ok(draft.described(text))
     }
 
     pub(crate) fn import_board(path: &Path) -> Result<Self, Error> {
         let mut draft = Self::default();
         let (name, bytes) = draft.copy_in(path, Board::MAX_FILE_BYTES)?;
         let board = Board::decode(bytes).map_err(Error::mapgen(path))?;
-        Ok(draft.described(underground(&board, &name, CaveStyle::Underground.cell_sizes().1, 1)))
+        check_open(&board, path)?;
+        let text = underground(&board, &name, CaveStyle::Underground.cell_sizes().1, 1, &mut draft.notes);
+        Ok(draft.described(text))
     }
 
     fn with_cliffs(mut self, board: &Board, cell_size: f64, seed: u64) -> Result<Self, Error> {
@@ -89,14 +94,31 @@ impl Draft {
     }
 }
 
-/// The cell of the main region that is nearest to the south edge, with only rock between.
-fn mouth(board: &Board) -> Option<IVec2> {
-    let southernmost: BTreeMap<_, _> = board.main_region().map(|at| (at.x, at)).collect();
-    let is_clear = |at: &IVec2| (at.y + 1..board.size().y).all(|row| board.get(at.with_y(row)).is_solid());
-    southernmost.into_values().max_by_key(|at| (is_clear(at), at.y, -(2 * at.x - board.size().x).abs()))
+fn check_open(board: &Board, name: &Path) -> Result<(), Error> {
+    board
+        .places()
+        .find(|at| !board.get(*at).is_solid())
+        .map(drop)
+        .ok_or_else(|| Error::refused(name, "it is all rock, so it makes no cave"))
 }
 
-fn underground(board: &Board, name: &str, cell: f64, seed: u64) -> String {
+/// The cell of the main region that is nearest to the south edge, and whether the way there passes no other region.
+fn mouth(board: &Board) -> Option<(bool, IVec2)> {
+    let (mut others, mut southernmost) = (board.clone(), BTreeMap::new());
+    for at in board.main_region() {
+        others.set(at, State::Solid);
+        southernmost.insert(at.x, at);
+    }
+    let is_clear = |at: IVec2| {
+        places_between(at - IVec2::X, IVec2::new(at.x + 1, board.size().y)).all(|at| others.get(at).is_solid())
+    };
+    southernmost
+        .into_values()
+        .map(|at| (is_clear(at), at))
+        .max_by_key(|(is_clear, at)| (*is_clear, at.y, -(2 * at.x - board.size().x).abs()))
+}
+
+fn underground(board: &Board, name: &str, cell: f64, seed: u64, notes: &mut Vec<String>) -> String {
     let area = Rect { min: DVec2::ZERO, max: board.size().as_dvec2() * cell };
     let (flank, vault) = (5.0 * cell, 1.5 * cell);
     let (bounds, hill, within) =
@@ -131,7 +153,14 @@ height = {vault} # of the highest vaults
         "\n[[layer]]\nkind = \"paint\"\nmaterial = \"gravel\"\nmax_altitude = {cell}\nmask = {{ rect = {within} }}\n\n\
          [[layer]]\nkind = \"paint\"\nmaterial = \"rock\"\nmin_slope = 42\n"
     );
-    let Some((mouth, far)) = mouth(board).zip(board.main_region().next()) else { return text + &paint };
+    let Some(((is_clear, mouth), far)) = mouth(board).zip(board.main_region().next()) else { return text + &paint };
+    let cause = || {
+        format!(
+            "the entrance in column {} cuts into regions that the board keeps apart; move or delete its layer",
+            mouth.x
+        )
+    };
+    notes.extend((!is_clear).then(cause));
     let ([inside, far], outside) = ([mouth, far].map(|at| (at.as_dvec2() + 0.5) * cell), area.max.y + flank + cell);
     let (centre, size) =
         (numbers([inside.x, 0.4 * cell, inside.y.midpoint(outside)]), numbers([cell, 0.8 * cell, outside - inside.y]));

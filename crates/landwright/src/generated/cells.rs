@@ -65,9 +65,8 @@ impl crate::World {
             ("agent.step", agent.step),
             ("agent.radius", agent.radius),
         ];
-        let fitted = numbers.into_iter().filter(|(key, _)| {
-            !is_given(key) && given.iter().any(|change| change.mentions("cells") || change.mentions("resolution"))
-        });
+        let is_rescaled = given.iter().any(|change| change.mentions("cells") || change.mentions("resolution"));
+        let fitted = numbers.into_iter().filter(|(key, _)| is_rescaled && !is_given(key));
         let places = spawn_names(spawns)
             .zip(spawns)
             .map(|(name, at)| format!("marker.{name}.at={}", flat(grid.centre(*at).xz())));

@@ -1,9 +1,9 @@
 //! A mask of a strategy map's roads and town squares.
 
-use glam::{IVec2, Vec2};
+use glam::Vec2;
 use landwright_field::math::saturate;
-use landwright_mapgen::Plane;
 use landwright_mapgen::strategy::{ObjectKind, StrategyMap};
+use landwright_mapgen::{Plane, places_between};
 
 const PIXELS_PER_TILE: f32 = 4.0;
 /// In tiles.
@@ -15,8 +15,7 @@ pub fn mask(map: &StrategyMap) -> Plane<u8> {
     let mut mask = Plane::filled(map.tiles.size() * PIXELS_PER_TILE as i32 + 1, 0);
     let mut dab = |at: Vec2, radius: f32| {
         let (at, radius) = (at * PIXELS_PER_TILE, radius * PIXELS_PER_TILE);
-        let (first, last) = ((at - radius).as_ivec2(), (at + radius + 1.0).as_ivec2());
-        for pixel in (first.y..=last.y).flat_map(|row| (first.x..=last.x).map(move |column| IVec2::new(column, row))) {
+        for pixel in places_between((at - radius).as_ivec2(), (at + radius + 1.0).as_ivec2()) {
             let cover = (255.0 * saturate(radius + 0.5 - pixel.as_vec2().distance(at))) as u8;
             mask.get_mut(pixel).into_iter().for_each(|own| *own = cover.max(*own));
         }

@@ -71,8 +71,10 @@ struct Flood {
 impl Walker {
     /// A short route, though not always the shortest. It is the same for any number of threads.
     pub fn route(&mut self, from: Place, to: Place) -> Result<Route, NoRoute> {
+        // An end must not move off a pit or spikes.
+        let snap = self.world.cells().map_or(SNAP, |grid| SNAP.min(0.45 * grid.frame.cell_size));
         let mut settle =
-            |end, place| self.settle(place, SNAP).map_err(|cause| NoRoute::NoFooting { end, place, cause });
+            |end, place| self.settle(place, snap).map_err(|cause| NoRoute::NoFooting { end, place, cause });
         let ((first, start), (last, goal)) = (settle("start", from)?, settle("goal", to)?);
         let tiles = self.tiles_between(start, goal)?.into_iter().flat_map(|tile| square(tile - 1, 3)).collect();
         let way = Corridor::new(self, tiles).way(start, goal, |_| true).expect("their patches are joined");

@@ -7,13 +7,16 @@ use rayon::prelude::*;
 use crate::consumer::Consumer;
 use crate::{Random, fresh, hills, run_jobs, viewer, world};
 
+/// The examples that are too large to be streamed whole.
+const LANDSCAPES: [Example; 3] = [Example::Flat, Example::Highlands, Example::Endless];
+
 fn example(example: Example) -> World {
     example.draft().open(&[]).unwrap()
 }
 
 #[test]
 fn a_fine_resolution_needs_a_short_first_distance() {
-    for world in Example::ALL.map(example) {
+    for world in LANDSCAPES.map(example) {
         let model = CostModel::new(&world);
         let with = |height, first| {
             world.settings().with(Setting::HeightResolution, height).with(Setting::FirstDistance, first)
@@ -210,7 +213,7 @@ fn random_settings_are_refused_with_advice_that_passes_or_run_within_their_budge
 #[test]
 fn every_value_in_a_valid_range_passes_and_those_beyond_it_do_not() {
     for seed in 0..40 {
-        let (mut random, world) = (Random(seed), example(Example::ALL[seed as usize % 3]));
+        let (mut random, world) = (Random(seed), example(LANDSCAPES[seed as usize % 3]));
         let (model, settings) = (CostModel::new(&world), random_settings(&mut random, world.settings()));
         let settings = settings
             .with(Setting::Budget, random.between(50.0, 3000.0))
@@ -231,7 +234,7 @@ fn every_value_in_a_valid_range_passes_and_those_beyond_it_do_not() {
 
 #[test]
 fn the_estimate_is_within_a_factor_of_two_on_the_examples() {
-    for (example, placement) in Example::ALL.into_iter().flat_map(|example| [(example, "smooth"), (example, "cubic")]) {
+    for (example, placement) in LANDSCAPES.into_iter().flat_map(|example| [(example, "smooth"), (example, "cubic")]) {
         let world = example.draft().open(&[format!("placement={placement}").parse().unwrap()]).unwrap();
         let area = world.default_area();
         let centre = area.min.midpoint(area.max);

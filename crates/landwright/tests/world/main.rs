@@ -1,6 +1,8 @@
 //! Worlds as a game uses them.
 
 mod bricks;
+mod cells;
+mod generated;
 mod loading;
 mod meshes;
 mod queries;

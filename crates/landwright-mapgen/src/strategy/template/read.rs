@@ -1,4 +1,4 @@
-//! The JSON of a template, as VCMI 1.8 reads it. What has no bearing on a map's shape is ignored.
+//! The members of a template, with the meanings that VCMI 1.8 gives them. What has no bearing on a map's shape is ignored.
 
 use std::cell::RefCell;
 
@@ -6,11 +6,14 @@ use landwright_formats::text::{excerpt, unknown};
 use serde_json::Value;
 
 use super::Template;
-use crate::strategy::graph::{Band, Link, LinkKind, Role, Terrain, ZonePlan};
+use crate::strategy::graph::{Band, Link, LinkKind, Role, Terrain, ZonePlan, mine_worth};
 use crate::strategy::{MAX_PLAYERS, planar};
 use crate::{Error, refuse};
 
 const MAX_LINKS: usize = 512;
+const MAX_MINES: u32 = 100;
+const MAX_BANDS: usize = 32;
+const RESOURCES: [&str; 7] = ["wood", "ore", "mercury", "sulfur", "crystal", "gems", "gold"];
 const SIZE_CODES: [(&str, u32); 7] =
     [("s", 36), ("m", 72), ("l", 108), ("xl", 144), ("h", 180), ("xh", 216), ("g", 252)];
 const TERRAINS: [(&str, Terrain); 8] = [
@@ -44,6 +47,14 @@ impl<'a> Node<'a> {
 
     fn refuse<T>(&self, cause: impl std::fmt::Display) -> Result<T, Error> {
         refuse(format!("{}: {cause}", self.place))
+    }
+
+    fn note(&self, remark: impl std::fmt::Display) {
+        let (note, mut notes) = (format!("{}: {remark}", self.place), self.notes.borrow_mut());
+        // Several zones may take one's values.
+        if !notes.contains(&note) {
+            notes.push(note);
+        }
     }
 
     fn get(&self, key: &str) -> Self {
@@ -97,25 +108,24 @@ impl<'a> Node<'a> {
         let found = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(&self.word()));
         if found.is_none() && !self.value.is_null() {
             let cause = unknown("word", &self.word(), &choices.iter().map(|(name, _)| *name).collect::<Vec<_>>());
-            self.notes.borrow_mut().push(format!("{}: {cause} It was read as `{}`", self.place, choices[0].0));
+            self.note(format_args!("{cause} It was read as `{}`", choices[0].0));
         }
         found.unwrap_or(&choices[0]).1
     }
 }
 
 pub fn all(text: &str) -> Result<Vec<Template>, Error> {
-    if text.trim().is_empty() {
-        return refuse("the file is empty");
-    }
-    let root: Value = json5::from_str(text).map_err(|error| Error::Impossible(error.to_string()))?;
+    let (root, mended) = super::json::parse(text)?;
     let Some(templates) = root.as_object().filter(|root| !root.is_empty() && !root.contains_key("zones")) else {
         return refuse("it has no template; a file gives each a name, as in { \"Duel\": { \"zones\": … } }");
     };
-    let notes = &RefCell::default();
-    templates
-        .iter()
-        .map(|(name, value)| template(bare(name), &Node { value, place: format!("`{}`", excerpt(name)), notes }))
-        .collect()
+    let read = |(name, value): (&String, _)| {
+        template(
+            bare(name),
+            &Node { value, place: format!("`{}`", excerpt(name)), notes: &RefCell::new(mended.clone()) },
+        )
+    };
+    templates.iter().map(read).collect()
 }
 
 fn template(name: &str, node: &Node) -> Result<Template, Error> {
@@ -204,17 +214,30 @@ impl<'a> Zones<'a> {
         };
         let mut mines = Vec::new();
         for (resource, count) in source("minesLikeZone")?.get("mines").members()? {
-            let name = resource.rsplit(':').next().unwrap_or(resource).to_lowercase();
-            mines.extend(std::iter::repeat_n(name, count.whole(100)?.unwrap_or(0) as usize));
+            let name = excerpt(resource.rsplit(':').next().unwrap_or(resource)).to_lowercase();
+            if !RESOURCES.contains(&name.as_str()) {
+                count.note(format_args!("{} It counts as a rare one", unknown("resource", &name, &RESOURCES)));
+            }
+            mines.extend(std::iter::repeat_n(name, count.whole(MAX_MINES)?.unwrap_or(0) as usize));
+            if mines.len() > MAX_MINES as usize {
+                return count.refuse(format!("a zone has {MAX_MINES} mines at most"));
+            }
         }
         // Like zones are matched mine for mine, so those of one worth go together.
-        mines.sort_by_key(|name| (!["wood", "ore"].contains(&name.as_str()), name != "gold"));
+        mines.sort_by_key(|resource| mine_worth(resource));
         let band = |band: &Node| {
             let [least, most, density] = [("min", 10_000_000), ("max", 10_000_000), ("density", 400)]
                 .map(|(key, most)| band.get(key).whole(most));
             let values = [least?.unwrap_or(0), most?.unwrap_or(0)];
+            if values[0] > values[1] && values[1] > 0 {
+                band.note("`min` is over `max`, and was lowered to it");
+            }
             Ok(Band { values: [values[0].min(values[1]), values[1]], density: density?.unwrap_or(0) as f32 })
         };
+        let bands = source("treasureLikeZone")?.get("treasure").items()?;
+        if bands.len() > MAX_BANDS {
+            return bands[MAX_BANDS].refuse(format!("a zone has {MAX_BANDS} bands of treasure at most"));
+        }
         let roles = [
             ("playerStart", Start),
             ("cpuStart", Start),
@@ -228,12 +251,7 @@ impl<'a> Zones<'a> {
             player_towns: towns("playerTowns")?,
             neutral_towns: towns("neutralTowns")?,
             mines,
-            treasure: source("treasureLikeZone")?
-                .get("treasure")
-                .items()?
-                .iter()
-                .map(band)
-                .collect::<Result<_, Error>>()?,
+            treasure: bands.iter().map(band).collect::<Result<_, Error>>()?,
             monsters: zone.get("monsters").choice(&[
                 ("normal", Some(0)),
                 ("none", None),
