@@ -48,8 +48,8 @@ pub fn print(python: &str) -> Result<(), Box<dyn Error>> {
     for ((name, neighbourhood, _), (_, rounds)) in rules.into_iter().zip(jobs) {
         let Timing { seconds, .. } = least(rounds);
         let ratio = theirs / (seconds / STEPS as f64);
-        let verdict = if neighbourhood == Neighbourhood::Moore && ratio < TARGET { " MISSED" } else { "" };
-        row(name, seconds / STEPS as f64, format!("{ratio:.2}×{verdict}"));
+        let verdict = format!("{ratio:.2}×{}", if ratio < TARGET { " MISSED" } else { "" });
+        row(name, seconds / STEPS as f64, if neighbourhood == Neighbourhood::Moore { verdict } else { String::new() });
     }
     Ok(())
 }

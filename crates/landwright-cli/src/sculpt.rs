@@ -59,6 +59,12 @@ pub fn run(Sculpt { world: path, layer, save, brush }: Sculpt, overrides: &[Over
         if commands.iter().any(is_thin) {
             say(format_args!("note: a shape under two of the layer's cells of {} m may not show", sculptor.spacing()));
         }
+        let moves_ground = |(_, command): &(_, &Command)| {
+            matches!(command, Command::Raise { .. } | Command::Flatten { .. } | Command::Ramp { .. })
+        };
+        if !world.field().has_ground() && commands.iter().any(moves_ground) {
+            say("note: this world is all cells or solids, which have no heights to move; `dig` and `add` shape them");
+        }
         if seen.field().layers().len() < world.field().layers().len() {
             say("note: layers with later names lie over this one, and act on its ground");
         }

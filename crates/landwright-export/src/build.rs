@@ -18,6 +18,8 @@ const TILE_CELLS: usize = 512;
 const BYTES_PER_TRIANGLE: f64 = 27.5;
 /// However little ground it has, no finer level is taken by default than has this many tiles.
 const MOST_TILES_SEARCHED: f64 = 1024.0;
+/// A grid of cells keeps its shape by default if that takes no more tiles.
+const MOST_TILES_OF_CELLS: f64 = 17.0;
 
 /// What a build will write. Making one takes a moment, whatever the size of the world.
 #[derive(Clone, Copy)]
@@ -72,7 +74,13 @@ impl<'a> BuildPlan<'a> {
         while !fits(&plan) && plan.level < MAX_LEVEL {
             plan = at_level(plan.level + 1);
         }
-        plan
+        // A coarser level would not be the same grid of cells, so they may cost more.
+        let keeps_cells =
+            |level: &u32| world.cells().is_none_or(|grid| 4.0 * world.cell_size(*level) <= grid.frame.cell_size);
+        let exact = (0..=plan.level)
+            .rfind(keeps_cells)
+            .filter(|level| *level < plan.level && tiles_at(*level) <= MOST_TILES_OF_CELLS);
+        exact.map_or(plan, at_level)
     }
 
     /// Plans one file with all the levels of a view.

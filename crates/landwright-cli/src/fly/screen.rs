@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use landwright::field::{CHUNK_CELLS, Grid};
+use landwright::mapgen::cells::{CellGrid, Kind};
 use landwright::mesh::LodMesh;
 use landwright::stream::{Content, Event, Ground, PieceId, Streamer};
 use landwright::{DVec2, DVec3, I64Vec2, Rect, pierce};
@@ -110,7 +111,13 @@ fn is_inland(streamer: &Streamer, viewer: DVec3, at: DVec2) -> bool {
     let due = (0..ranges.levels).take_while(|level| ranges.reach(*level) < distance).count() as u32;
     let is_whole = |level: u32| {
         let grid = Grid::covering(world.cell_size(level), Rect::around(at, 0.0), 2);
-        grid.crop(world.field().extent()) == Some(grid) && !world.field().ground(grid).covered.contains(&false)
+        let is_on_cells = |cells: &CellGrid| {
+            grid.map(|at| cells.cell_at(at))
+                .into_iter()
+                .all(|at| at.is_some_and(|at| cells.cells()[at].kind != Kind::Pit))
+        };
+        grid.crop(world.field().extent()) == Some(grid)
+            && (world.cells().is_some_and(is_on_cells) || !world.field().ground(grid).covered.contains(&false))
     };
     distance < 0.95 * ranges.view && is_whole(due) && is_whole(due + 1)
 }

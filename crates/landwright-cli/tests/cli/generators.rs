@@ -36,6 +36,11 @@ fn a_scenario_is_text_or_a_world_whose_spawns_are_joined() {
     desk.ok("scenario --seed 4 --size 12x9 --spawns 2 -o w --set cells.size=3");
     assert_eq!(text.split_once('\n').unwrap().1.as_bytes(), desk.read("w/grid.cells"));
     desk.ok("path w --from spawn-1 --to spawn-2");
+    desk.ok("scenario --seed 4 --size 60x50 -o large --set lod.first_distance=1");
+    let flight = desk.json("fly large --speed 10 --seconds 1 --json", b"").remove(0);
+    assert!(flight["holes"] == 0 && flight["probes"].as_u64().unwrap() > 0, "{flight}");
+    desk.ok("build large -o seen --viewer 5,5,5");
+    assert_eq!(landwright::mesh::open_edges(terrain_triangles(&desk.path("seen/terrain.glb"))).len(), 0);
     desk.ok("new arena --example arena");
     desk.ok("check arena --walk");
 }

@@ -83,10 +83,15 @@ impl ExactCell<'_> {
         nearest
     }
 
+    /// A number that the faces of one shape share.
+    pub fn shape_of(face: u32) -> u32 {
+        face / FACES_PER_TERM
+    }
+
     /// If `face` belongs to a sharp shape, that shape's face nearest to `point`, which may lie
     /// outside the cell. Its distance is positive outside the shape.
     pub fn shape_face(&self, face: u32, point: DVec3) -> Option<FacePoint> {
-        let index = (face / FACES_PER_TERM).checked_sub(1)? as usize;
+        let index = Self::shape_of(face).checked_sub(1)? as usize;
         self.terms[index].shape.map(|_| self.term_face(index, point))
     }
 

@@ -129,7 +129,7 @@ struct Sweep<'a> {
 /// The two digits of the sum of three bits.
 #[inline(always)]
 fn add(a: u64, b: u64, c: u64) -> (u64, u64) {
-    (a ^ b ^ c, (a & b) | (c & (a | b)))
+    (a ^ b ^ c, (a & b) | (c & (a ^ b)))
 }
 
 /// What must be added to a count of `N` digits to make it overflow just when a cell becomes rock.

@@ -33,10 +33,13 @@ impl Meeting {
     }
 
     /// The point itself and, if it is free to move along one line, that line's ends beside the cell.
-    fn places_in_cell(&self) -> [DVec3; 3] {
+    fn places_in_cell(self) -> impl Iterator<Item = DVec3> {
         let line = if self.planes == 2 { self.held[0].cross(self.held[1]) } else { DVec3::ZERO };
         let (middle, reach) = ((0.5 - self.point).dot(line), 0.5 * line.abs().element_sum() + 2.0 * SLACK);
-        [0.0, middle - reach, middle + reach].map(|along| self.point + line * along)
+        [0.0, middle - reach, middle + reach]
+            .into_iter()
+            .take(if self.planes == 2 { 3 } else { 1 })
+            .map(move |along| self.point + line * along)
     }
 }
 
@@ -53,9 +56,14 @@ pub fn meeting_point(cell: &ExactCell, faces: &[Face]) -> DVec3 {
     }
     // A face's plane goes on past its shape, and the vertex must not follow it there. An edge that
     // ends beside the cell gives it that corner, or its neighbours would pass each other on the edge.
+    let mut checked = None;
     for face in faces.iter().cycle().take(2 * faces.len()) {
+        // The faces of one shape all give the same answer, until the point moves.
+        if checked.replace((ExactCell::shape_of(face.id), meeting.planes)) == checked {
+            continue;
+        }
         let beyond = |point| Some((point, cell.shape_face(face.id, point).filter(|beyond| beyond.distance > SLACK)?));
-        if let Some((point, end)) = meeting.places_in_cell().into_iter().find_map(beyond) {
+        if let Some((point, end)) = meeting.places_in_cell().find_map(beyond) {
             let moved = meeting.on_plane(end.gradient, end.distance + end.gradient.dot(meeting.point - point));
             meeting = Some(moved).filter(is_near).unwrap_or(meeting);
         }

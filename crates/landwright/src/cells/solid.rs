@@ -80,16 +80,19 @@ impl CellSolid {
     }
 
     /// The place of the prism over a point, which is two outside the grid if it is beyond the border.
+    #[inline(always)]
     pub fn place_at(&self, point: DVec2) -> IVec2 {
         let (size, cell) = (self.grid.cells().size(), self.grid.frame.cell_size);
         let index = |axis: usize| match point[axis] {
             metres if metres < -self.trim.border => -2,
             metres if metres >= f64::from(size[axis]) * cell + self.trim.border => size[axis] + 1,
-            metres => ((metres / cell).floor() as i32).clamp(-1, size[axis]),
+            ..0.0 => -1,
+            metres => ((metres / cell) as i32).min(size[axis]),
         };
         IVec2::new(index(0), index(1))
     }
 
+    #[inline(always)]
     pub fn prism(&self, at: IVec2) -> Option<Prism<'_>> {
         let inside = at.clamp(IVec2::ZERO, self.grid.cells().size() - 1);
         let prism = Prism { at, cell: &self.grid.cells()[inside], is_border: at != inside };
@@ -101,6 +104,7 @@ impl CellSolid {
         is_there.then_some(prism)
     }
 
+    #[inline(always)]
     fn area(&self, at: IVec2) -> Rect {
         let (size, cell) = (self.grid.cells().size(), self.grid.frame.cell_size);
         let corner = |at: IVec2| {
@@ -116,13 +120,14 @@ impl CellSolid {
     }
 
     /// A flat top goes on beyond its prism.
+    #[inline(always)]
     fn top(&self, Prism { at, cell, is_border }: Prism, point: DVec2) -> Top {
         let (side, level) = (self.grid.frame.cell_size, self.grid.frame.level_height);
         let (within, parity) = (point / side - at.as_dvec2(), |at: IVec2| ((at.x & 1) + 2 * (at.y & 1)) as u32);
         let level_top = |levels: f64| Top {
             height: levels * level,
             gradient: DVec2::ZERO,
-            face: LEVEL_TOPS + levels.rem_euclid(16.0) as u32,
+            face: LEVEL_TOPS + (levels as i32 & 15) as u32,
         };
         let height = cell.levels_at(within) * level;
         match &cell.kind {
@@ -131,7 +136,7 @@ impl CellSolid {
             }
             Kind::Floor | Kind::Pit => level_top(cell.altitude.into()),
             Kind::Slope(towards) => {
-                let face = SLOPED_TOPS + 16 * *towards as u32 + cell.altitude.rem_euclid(16) as u32;
+                let face = SLOPED_TOPS + 16 * *towards as u32 + (cell.altitude & 15) as u32;
                 Top { height, gradient: towards.step().as_dvec2() * level / side, face }
             }
             Kind::Spikes => {
@@ -163,6 +168,7 @@ impl CellSolid {
     }
 
     /// The four walls, as [`SIDES`] lists them, then the top and the underside. A point is inside if it is behind them all.
+    #[inline(always)]
     fn faces(&self, prism: Prism, point: DVec3, spacing: f64) -> [FacePoint; 6] {
         let (area, top) = (self.area(prism.at), self.top(prism, point.xz()));
         let wall = |face: usize, distance: f64| FacePoint {
@@ -186,6 +192,7 @@ impl CellSolid {
     }
 }
 
+#[inline(always)]
 fn outermost(faces: impl IntoIterator<Item = FacePoint>) -> FacePoint {
     faces.into_iter().reduce(|a, b| if b.distance > a.distance { b } else { a }).expect("a prism has faces")
 }
