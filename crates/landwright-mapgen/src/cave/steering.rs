@@ -11,7 +11,7 @@ use super::{Automaton, Board, Cave, Made, Rule, Start, State};
 use crate::SIDES;
 
 /// A large board is tuned on a piece of this side first.
-const SAMPLE_SIDE: usize = 384;
+const SAMPLE_SIDE: usize = 512;
 /// A fill rate this near to the wanted one ends a search.
 const AIM: f64 = 0.004;
 /// The notches that are tried before a fill rate is given up.
@@ -34,13 +34,17 @@ pub fn make(cave: &Cave, board: &Board, wanted: Option<f64>) -> Made {
     let Some(wanted) = wanted.filter(|_| trial.last_notch() > 0) else {
         return trial.run(board, trial.usual_notch());
     };
-    if sample.size() != board.size() {
-        let made = trial.run(board, trial.search(&sample, wanted).0);
-        if (made.board.fill() - wanted).abs() <= Cave::FILL_TOLERANCE / 2.0 {
+        // If the sample misleads, it is first aimed off by as much.
+    let mut aim = wanted;
+    for _ in (0..2).filter(|_| sample.size() != board.size()) {
+        let made = trial.run(board, trial.search(&sample, aim).0);
+        let excess = made.board.fill() - wanted;
+        if excess.abs() <= 0.7 * Cave::FILL_TOLERANCE {
             return made;
         }
+        aim = (aim - excess).clamp(0.0, 1.0);
     }
-    trial.search(board, wanted).1
+trial.search(board, wanted).1
 }
 
 impl Trial<'_> {
