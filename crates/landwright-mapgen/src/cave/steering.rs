@@ -34,7 +34,7 @@ pub fn make(cave: &Cave, board: &Board, wanted: Option<f64>) -> Made {
     let Some(wanted) = wanted.filter(|_| trial.last_notch() > 0) else {
         return trial.run(board, trial.usual_notch());
     };
-        // If the sample misleads, it is first aimed off by as much.
+    // If the sample misleads, it is first aimed off by as much.
     let mut aim = wanted;
     for _ in (0..2).filter(|_| sample.size() != board.size()) {
         let made = trial.run(board, trial.search(&sample, aim).0);
@@ -44,7 +44,7 @@ pub fn make(cave: &Cave, board: &Board, wanted: Option<f64>) -> Made {
         }
         aim = (aim - excess).clamp(0.0, 1.0);
     }
-trial.search(board, wanted).1
+    trial.search(board, wanted).1
 }
 
 impl Trial<'_> {
