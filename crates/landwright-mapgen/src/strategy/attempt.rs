@@ -125,12 +125,12 @@ impl Attempt {
         let (starts, distances) = starts::choose(&site, &Walking::new(&site.board, &ends), has_room)?;
         site.distances = distances;
         objects.add_starts(&site, &starts);
-        stock::towns(&site, &mut objects, dice)?;
+        stock::towns(&mut site, &mut objects, dice)?;
         let walking = site.clear_towns(&objects.list, &ends);
 
         let roads = roads::lay(&site, &walking, &objects.list, &mut crossings, dice);
         roads.iter().flatten().for_each(|at| objects.keep_off(*at));
-        stock::riches(strategy, &site, &mut objects, dice)?;
+        stock::riches(strategy, &mut site, &mut objects, dice)?;
 
         let fairness = Fairness::measure(strategy, &site, &objects.list).ok_or("an object cannot be reached")?;
         if site.graph.is_repeated && fairness.distance_spread > MOST_SPREAD {

@@ -7,7 +7,6 @@ use glam::IVec2;
 use landwright_field::dice::Dice;
 
 use super::attempt::Site;
-use super::graph::Family;
 use super::map::{Object, ObjectKind};
 use super::search::{STEPS, TILE, UNREACHED};
 use crate::Plane;
@@ -63,8 +62,9 @@ impl Share {
         Self { zone, player: None, tiles: (0..).zip(open.copied()).collect() }
     }
 
-    /// One for each player; none if no rule shares the family out.
-    pub fn each(site: &Site, family: &Family, distances: &[Plane<u32>]) -> Vec<Self> {
+    /// One for each player, if there is a zone for each.
+    pub fn each(site: &Site, zones: &[usize]) -> Vec<Self> {
+        let distances = &site.distances;
         let share = |(player, &zone): (usize, &usize)| {
             let reached = site.zones.tiles[zone].iter().map(|at| (distances[player][*at], *at));
             let is_first =
@@ -73,7 +73,7 @@ impl Share {
             tiles.sort_by_key(|(distance, _)| *distance);
             Self { zone, player: Some(player), tiles }
         };
-        family.zones.iter().enumerate().filter(|_| family.zones.len() == distances.len()).map(share).collect()
+        zones.iter().enumerate().filter(|_| zones.len() == distances.len()).map(share).collect()
     }
 
     fn between(&self, least: u32, most: u32) -> &[(u32, IVec2)] {
@@ -148,13 +148,11 @@ impl Objects {
     pub fn place(&mut self, site: &Site, shares: &[Share], wish: &Wish, dice: &mut Dice) -> Option<Vec<usize>> {
         let ends = shares.iter().map(|share| Some((share.tiles.first()?.0, share.tiles.last()?.0)));
         let (least, most) = ends.reduce(|a, b| Some((a?.0.max(b?.0), a?.1.min(b?.1))))??;
+        let within = shares[0].player.map_or(u32::MAX, |_| wish.within.max(least + 4 * TILE));
         let (tries, wanted) = if wish.kind == ObjectKind::Treasure { (8, 2) } else { (40, 5) };
         let (_, spots) =
             [SLACK, (2 * SLACK).max((LOOSE_SLACK * least as f32) as u32)].into_iter().find_map(|slack| {
-                let [least, most] = [
-                    least.saturating_sub(slack - SLACK),
-                    (most + slack - SLACK).min(wish.within.max(least + 4 * TILE)),
-                ];
+                let [least, most] = [least.saturating_sub(slack - SLACK), (most + slack - SLACK).min(within)];
                 let found = (0..tries).filter(|_| least <= most).filter_map(|_| {
                     let distance = least + dice.below((most - least) as usize + 1) as u32;
                     self.spots(site, shares, wish.kind, [distance.saturating_sub(slack), distance + slack])

@@ -1,3 +1,4 @@
+use std::collections::hash_map::Entry;
 use std::collections::{HashMap, VecDeque};
 
 use landwright_mapgen::cave::{Automaton, Board, Cave, Neighbourhood, Rule, Start, State};
@@ -28,8 +29,8 @@ fn plain_step(board: &Board, rule: &Rule) -> Board {
 fn digging(board: &Board, from: IVec2) -> HashMap<IVec2, usize> {
     let (mut costs, mut open) = (HashMap::new(), VecDeque::from([(from, 0)]));
     while let Some((at, cost)) = open.pop_front() {
-        if !costs.contains_key(&at) {
-            costs.insert(at, cost);
+        if let Entry::Vacant(unseen) = costs.entry(at) {
+            unseen.insert(cost);
             SIDES.map(|side| at + side).into_iter().for_each(|next| match board.get(next) {
                 State::LockedSolid => {}
                 State::Solid => open.push_back((next, cost + 1)),
