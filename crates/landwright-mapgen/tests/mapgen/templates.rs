@@ -70,12 +70,8 @@ fn only_a_passage_that_must_cross_another_becomes_a_portal() {
 #[test]
 fn a_graph_that_is_too_tight_to_draw_still_gives_a_map() {
     let nested = (1..=24).flat_map(|a| (a + 1..=(a + 3).min(24)).map(move |b| link(a, b, ""))).collect::<String>();
-    assert_eq!(
-        map_of(&(3..=24).map(|zone| format!("'{zone}': {{ type: 'treasure' }},")).collect::<String>(), &nested)
-            .passages
-            .len(),
-        66
-    );
+    let text = text(&plain_zones(3..=24), &nested).replace("'m'", "'xl'");
+    assert_eq!(generate(&Template::read_all(&text).unwrap()[0], 2, 1).passages.len(), 66);
 }
 
 #[test]
