@@ -53,7 +53,7 @@ pub fn run(
     let (world, area) = area.open(overrides)?;
     let plan = BuildPlan::new(&world, area, lod);
     say(format_args!("building {}", words::plan(&plan)));
-    if lod.is_none() && plan.triangles() <= 1.1 * TRIANGLE_BUDGET {
+    if lod.is_none() && plan.is_within_budget() {
         let budget = words::count(TRIANGLE_BUDGET);
         say(format_args!(
             "note: that is the finest level within about {budget} triangles (choose another with `--lod`)"

@@ -61,17 +61,16 @@ impl<'a> BuildPlan<'a> {
             let patches = Region::new(world, area, level).patches(world);
             patches.iter().map(|patch| patch.count_of(1)).sum::<f64>() / (TILE_CELLS * TILE_CELLS) as f64
         };
-        let fits = |plan: &Self| plan.triangles <= 1.1 * TRIANGLE_BUDGET;
         // Start where bare ground would fit. Caves then push the level up, and voids pull it down.
         let mut plan = at_level((0..MAX_LEVEL).find(|level| tiles_at(*level) <= 4.5).unwrap_or(MAX_LEVEL));
         while plan.level > 0
             && plan.triangles <= 0.4 * TRIANGLE_BUDGET
             && tiles_at(plan.level - 1) <= MOST_TILES_SEARCHED
         {
-            let Some(finer) = Some(at_level(plan.level - 1)).filter(fits) else { break };
+            let Some(finer) = Some(at_level(plan.level - 1)).filter(Self::is_within_budget) else { break };
             plan = finer;
         }
-        while !fits(&plan) && plan.level < MAX_LEVEL {
+        while !plan.is_within_budget() && plan.level < MAX_LEVEL {
             plan = at_level(plan.level + 1);
         }
         // A coarser level would not be the same grid of cells, so they may cost more.
@@ -81,6 +80,11 @@ impl<'a> BuildPlan<'a> {
             .rfind(keeps_cells)
             .filter(|level| *level < plan.level && tiles_at(*level) <= MOST_TILES_OF_CELLS);
         exact.map_or(plan, at_level)
+    }
+
+    /// Whether it has no more than about [`TRIANGLE_BUDGET`].
+    pub fn is_within_budget(&self) -> bool {
+        self.triangles <= 1.1 * TRIANGLE_BUDGET
     }
 
     /// Plans one file with all the levels of a view.

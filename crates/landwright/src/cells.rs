@@ -42,11 +42,11 @@ impl Cells {
         Ok(Self { solid, materials, layers })
     }
 
-    /// The resolution, and the agent, with which the ground is walked just as the grid's own moves say.
+    /// A resolution that keeps the edges exact, and an agent that climbs every slope and no wall.
     pub fn fitting(&self, agent: Agent) -> (f64, Agent) {
         let Frame { cell_size, level_height, .. } = self.solid.grid.frame;
         let spacing = (cell_size / SAMPLES_PER_CELL).min(level_height / 2.0).max(cell_size / 32.0).max(0.01);
-        let slope = (libm::atan2(level_height, cell_size).to_degrees() + 3.0).ceil().clamp(45.0, 89.0);
+        let slope = (self.solid.incline() + 3.0).ceil().clamp(45.0, 89.0);
         (spacing, Agent { slope, step: (level_height / 4.0).min(0.5), radius: (cell_size / 5.0).min(0.4), ..agent })
     }
 

@@ -57,14 +57,15 @@ impl Layout {
         pairs.sort_unstable();
         let mut runs: Vec<_> = pairs.chunk_by(|a, b| a == b).collect();
         let count = graph.zones.len();
-        let mut borders =
-            if graph.is_repeated { runs.iter().map(|run| run[0]).collect() } else { uncrossed(count, &mut runs, dice) };
-        let crossing = runs.iter().map(|run| run[0]).filter(|pair| !borders.contains(pair)).collect();
-        let mut centres = vec![Vec2::ZERO; count];
-        if !graph.is_repeated {
+        let linked: Vec<_> = runs.iter().map(|run| run[0]).collect();
+        let (centres, borders, crossing) = if graph.is_repeated {
+            (vec![Vec2::ZERO; count], linked, Vec::new())
+        } else {
+            let mut borders = uncrossed(count, &mut runs, dice);
+            let crossing = linked.into_iter().filter(|pair| !borders.contains(pair)).collect();
             borders.truncate((ambition * borders.len() as f32) as usize);
-            centres = planar::draw(count, &borders, &homes, dice);
-        }
+            (planar::draw(count, &borders, &homes, dice), borders, crossing)
+        };
         let of_kind = |kind| graph.links.iter().filter(move |link| link.kind == kind).map(|link| link.zones);
         let rivals = homes.iter().flat_map(|a| homes.iter().filter(move |b| a < *b).map(move |b| [*a, *b]));
         let mut annealing = Annealing {
@@ -75,17 +76,11 @@ impl Layout {
             strategy,
         };
         annealing.run(graph, dice);
-        let is_crossed = (0..count).any(|zone| annealing.crossings(zone) > 0);
-        match annealing.layout {
-            // A template has no other graph to try, and portals make up for any border that its zones do not get.
-            layout if !graph.is_repeated => Ok(layout),
-            _ if is_crossed => Err("its passages cross"),
-            layout if layout.borders.iter().any(|pair| ambition * layout.stretch(*pair) > MOST_STRETCH) => {
-                Err("two linked zones lie too far apart")
-            }
-            layout if !layout.is_each_nearest_its_own(graph) => Err("a player would be first to another's zones"),
-            layout => Ok(layout),
+        // A template has no other graph to try, and portals make up for any border that its zones do not get.
+        if graph.is_repeated {
+            annealing.check(graph, ambition)?;
         }
+        Ok(annealing.layout)
     }
 
     /// Whether, going from centre to centre, the first player is well ahead of all others to each zone of theirs.
@@ -157,6 +152,17 @@ impl Annealing<'_> {
                 }
             }
         }
+    }
+
+    /// Why a repeated graph's layout will not do, if it will not.
+    fn check(&self, graph: &Graph, ambition: f32) -> Result<(), &'static str> {
+        if (0..graph.zones.len()).any(|zone| self.crossings(zone) > 0) {
+            return Err("its passages cross");
+        }
+        if self.layout.borders.iter().any(|pair| ambition * self.layout.stretch(*pair) > MOST_STRETCH) {
+            return Err("two linked zones lie too far apart");
+        }
+        self.layout.is_each_nearest_its_own(graph).then_some(()).ok_or("a player would be first to another's zones")
     }
 
     /// All that depends on where one zone lies. It may stop counting once that is over `limit`.

@@ -61,7 +61,7 @@ pub fn board(
     // The gates are still shut, so no zone comes to need a way round through another.
     board.dig_tunnels();
     for at in board.places().filter(|at| !images.0.is_empty() && images.is_original(*at)) {
-        if board.get(at) == State::Open || images.orbit(at).any(|at| board.get(at) == State::Open) {
+        if images.orbit(at).any(|at| board.get(at) == State::Open) {
             images.orbit(at).for_each(|at| board.set(at, State::Open));
         }
     }

@@ -59,10 +59,11 @@ pub fn shape(site: &Site, objects: &[Object], dice: &mut Dice) -> (Vec<Terrain>,
     let mut altitudes =
         blurred(&blurred(&Plane::from_fn(size, |at| SHORE + levels[at] + HILLS * (0.45 + hills[at]).max(0.0))));
     for town in objects.iter().filter(|object| object.kind == ObjectKind::Town).map(|town| town.at.as_ivec2()) {
-        level(&mut altitudes, town, TOWN_RADIUS, |altitudes| altitudes[town]);
+        let square = altitudes[town];
+        level(&mut altitudes, town, TOWN_RADIUS, square);
     }
     for at in grounds.places().filter(|at| grounds[*at] == Ground::Water) {
-        level(&mut altitudes, at, 1.5, |_| SHORE);
+        level(&mut altitudes, at, 1.5, SHORE);
     }
     for at in labels.places() {
         let is_coast = at.min(size - 1 - at).min_element() > 0
@@ -113,9 +114,8 @@ fn blurred(plane: &Plane<f32>) -> Plane<f32> {
 }
 
 /// Gives an altitude to all within a radius of a tile, and eases the ground beyond towards it.
-fn level(altitudes: &mut Plane<f32>, centre: IVec2, radius: f32, wanted: impl Fn(&Plane<f32>) -> f32) {
+fn level(altitudes: &mut Plane<f32>, centre: IVec2, radius: f32, wanted: f32) {
     const EASING: f32 = 2.5;
-    let wanted = wanted(altitudes);
     for at in disc(centre, radius + EASING) {
         let beyond = at.as_vec2().distance(centre.as_vec2()) - radius;
         altitudes.get_mut(at).into_iter().for_each(|own| *own = mix(wanted, *own, smoothstep(beyond / EASING)));

@@ -21,7 +21,7 @@ pub fn choose(
     let Site { graph, zones, images, .. } = site;
     let homes: Vec<_> = (0..graph.players).map(|player| graph.home(player)).collect();
     let fits = |at: IVec2| !site.board.get(at).is_solid() && has_room(at) && zones.has_room(at, TOWN_RADIUS);
-    // The tiles of a home, best first.
+    // The tile of a home that costs least, of those that fit a town.
     let best = |home: usize, cost: &dyn Fn(IVec2) -> f32| {
         let moved = |at: &IVec2| (INERTIA * at.as_vec2().distance(zones.hearts[home].as_vec2())).powi(2);
         let mut ranked: Vec<_> = zones.tiles[home].iter().map(|at| ((cost(*at) + moved(at)).to_bits(), *at)).collect();

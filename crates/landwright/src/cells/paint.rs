@@ -2,7 +2,7 @@
 
 use glam::{DVec2, IVec2, Vec3Swizzles};
 use landwright_field::{Band, Coat, Grid, MaterialId, PaintLayer, Pigment, Rect, VolumeLayer};
-use landwright_mapgen::cells::{Frame, Kind};
+use landwright_mapgen::cells::Kind;
 
 use super::solid::{CellSolid, Prism};
 
@@ -48,8 +48,7 @@ impl PaintLayer for CellPaint {
             uprightness: Some(Band::of_slopes(Some(degrees), None, 0.5)),
             ..coat(material, share(&near, &|prism| is_meant(&prism.cell.kind), 1.0))
         };
-        let Frame { cell_size, level_height, .. } = solid.grid.frame;
-        let incline = libm::atan2(level_height, cell_size).to_degrees();
+        let incline = solid.incline();
         vec![
             coat(floors[0], share(&near, &|_| true, 1.0)),
             coat(floors[1], share(&under, &|prism| prism.at.element_sum() % 2 != 0, 4.0)),

@@ -69,6 +69,11 @@ impl CellSolid {
         solid
     }
 
+    /// Of the slopes, in degrees.
+    pub fn incline(&self) -> f64 {
+        libm::atan2(self.grid.frame.level_height, self.grid.frame.cell_size).to_degrees()
+    }
+
     /// They are steeper than any slope.
     fn spike_height(&self) -> f64 {
         (0.55 * self.grid.frame.cell_size).max(0.6 * self.grid.frame.level_height)

@@ -42,25 +42,31 @@ impl Draft {
         let (sizes, usual) = style.cell_sizes();
         let cell_size = super::checked_size("the cell size", cell_size.unwrap_or(usual), sizes)?;
         let mut draft = Self::default();
-        check_open(board, "the board".as_ref())?;
+        let main = MainRegion::of(board, "the board".as_ref())?;
         if style == CaveStyle::Cliffs {
-            return draft.with_cliffs(board, cell_size, seed);
+            return draft.with_cliffs(board, &main, cell_size, seed);
         }
         draft.add_file("board.txt", board.to_text());
-        let text = underground(board, "board.txt", cell_size, seed, &mut draft.notes);
-        Ok(draft.described(text))
+        Ok(draft.underground(&main, "board.txt", cell_size, seed))
     }
 
     pub(crate) fn import_board(path: &Path) -> Result<Self, Error> {
         let mut draft = Self::default();
         let (name, bytes) = draft.copy_in(path, Board::MAX_FILE_BYTES)?;
-        let board = Board::decode(bytes).map_err(Error::mapgen(path))?;
-        check_open(&board, path)?;
-        let text = underground(&board, &name, CaveStyle::Underground.cell_sizes().1, 1, &mut draft.notes);
-        Ok(draft.described(text))
+        let main = MainRegion::of(&Board::decode(bytes).map_err(Error::mapgen(path))?, path)?;
+        Ok(draft.underground(&main, &name, CaveStyle::Underground.cell_sizes().1, 1))
     }
 
-    fn with_cliffs(mut self, board: &Board, cell_size: f64, seed: u64) -> Result<Self, Error> {
+    fn underground(mut self, main: &MainRegion, name: &str, cell_size: f64, seed: u64) -> Self {
+        let (is_clear, mouth) = main.mouth();
+        if !is_clear {
+            let cause = "cuts into regions that the board keeps apart; move or delete its layer";
+            self.notes.push(format!("the entrance in column {} {cause}", mouth.x));
+        }
+        self.described(hill(main, mouth, name, cell_size, seed))
+    }
+
+    fn with_cliffs(mut self, board: &Board, main: &MainRegion, cell_size: f64, seed: u64) -> Result<Self, Error> {
         if board.size().element_product() > MAX_BRICK_CELLS || board.size().min_element() < 2 {
             return Err(Error::refused("the board", "cliffs take from 2 × 2 cells to 1,024 × 1,024 in all"));
         }
@@ -68,10 +74,8 @@ impl Draft {
         text += &format!("\n[bricks]\ncell_size = {cell_size}\n\n[[layer]]\nkind = \"bricks\"\n");
         text +=
             "\n[[scatter]]\nmodel = [\"oak\", \"pine\", \"bush\"]\ndensity = 30\non = \"forest\"\nscale = [0.5, 0.9]\n";
-        let ends = [board.main_region().next(), board.main_region().last()];
-        if let [Some(north), Some(south)] = ends.map(|end| end.map(|at| flat(at.as_dvec2() * cell_size))) {
-            text.extend([marker("north", &north), marker("south", &south)]);
-        }
+        let ends = [("north", main.first), ("south", main.last)];
+        text.extend(ends.map(|(name, at)| marker(name, &flat(at.as_dvec2() * cell_size))));
         self.embed_kit();
         self = self.described(text);
 
@@ -94,32 +98,43 @@ impl Draft {
     }
 }
 
-fn check_open(board: &Board, name: &Path) -> Result<(), Error> {
-    board
-        .places()
-        .find(|at| !board.get(*at).is_solid())
-        .map(drop)
-        .ok_or_else(|| Error::refused(name, "it is all rock, so it makes no cave"))
+/// What a world needs to know of a board's largest open region.
+struct MainRegion {
+    /// In rows from the north.
+    first: IVec2,
+    last: IVec2,
+    /// Its cell in each column that is nearest to the south edge.
+    southernmost: BTreeMap<i32, IVec2>,
+    /// The board with it filled in.
+    others: Board,
 }
 
-/// The cell of the main region that is nearest to the south edge, and whether the way there passes no other region.
-fn mouth(board: &Board) -> Option<(bool, IVec2)> {
-    let (mut others, mut southernmost) = (board.clone(), BTreeMap::new());
-    for at in board.main_region() {
-        others.set(at, State::Solid);
-        southernmost.insert(at.x, at);
+impl MainRegion {
+    fn of(board: &Board, name: &Path) -> Result<Self, Error> {
+        let mut cells = board.main_region().peekable();
+        let first = *cells.peek().ok_or_else(|| Error::refused(name, "it is all rock, so it makes no cave"))?;
+        let mut main = Self { first, last: first, southernmost: BTreeMap::new(), others: board.clone() };
+        for at in cells {
+            main.others.set(at, State::Solid);
+            main.southernmost.insert(at.x, at);
+            main.last = at;
+        }
+        Ok(main)
     }
-    let is_clear = |at: IVec2| {
-        places_between(at - IVec2::X, IVec2::new(at.x + 1, board.size().y)).all(|at| others.get(at).is_solid())
-    };
-    southernmost
-        .into_values()
-        .map(|at| (is_clear(at), at))
-        .max_by_key(|(is_clear, at)| (*is_clear, at.y, -(2 * at.x - board.size().x).abs()))
+
+    /// Whether the best way in from the south passes no other region, and the cell that it leads to.
+    fn mouth(&self) -> (bool, IVec2) {
+        let size = self.others.size();
+        let is_clear = |at: IVec2| {
+            places_between(at - IVec2::X, IVec2::new(at.x + 1, size.y)).all(|at| self.others.get(at).is_solid())
+        };
+        let ways = self.southernmost.values().map(|at| (is_clear(*at), *at));
+        ways.max_by_key(|(is_clear, at)| (*is_clear, at.y, -(2 * at.x - size.x).abs())).expect("a region has a cell")
+    }
 }
 
-fn underground(board: &Board, name: &str, cell: f64, seed: u64, notes: &mut Vec<String>) -> String {
-    let area = Rect { min: DVec2::ZERO, max: board.size().as_dvec2() * cell };
+fn hill(main: &MainRegion, mouth: IVec2, name: &str, cell: f64, seed: u64) -> String {
+    let area = Rect { min: DVec2::ZERO, max: main.others.size().as_dvec2() * cell };
     let (flank, vault) = (5.0 * cell, 1.5 * cell);
     let (bounds, hill, within) =
         (numbers(area.padded(2.0 * flank).corners()), numbers(area.padded(flank).corners()), numbers(area.corners()));
@@ -153,15 +168,8 @@ height = {vault} # of the highest vaults
         "\n[[layer]]\nkind = \"paint\"\nmaterial = \"gravel\"\nmax_altitude = {cell}\nmask = {{ rect = {within} }}\n\n\
          [[layer]]\nkind = \"paint\"\nmaterial = \"rock\"\nmin_slope = 42\n"
     );
-    let Some(((is_clear, mouth), far)) = mouth(board).zip(board.main_region().next()) else { return text + &paint };
-    let cause = || {
-        format!(
-            "the entrance in column {} cuts into regions that the board keeps apart; move or delete its layer",
-            mouth.x
-        )
-    };
-    notes.extend((!is_clear).then(cause));
-    let ([inside, far], outside) = ([mouth, far].map(|at| (at.as_dvec2() + 0.5) * cell), area.max.y + flank + cell);
+    let ([inside, far], outside) =
+        ([mouth, main.first].map(|at| (at.as_dvec2() + 0.5) * cell), area.max.y + flank + cell);
     let (centre, size) =
         (numbers([inside.x, 0.4 * cell, inside.y.midpoint(outside)]), numbers([cell, 0.8 * cell, outside - inside.y]));
     text += &format!(

@@ -1,5 +1,7 @@
 //! The world of a strategy map.
 
+use std::collections::BTreeSet;
+
 use glam::{DVec2, IVec2};
 use landwright_field::Rect;
 use landwright_formats::PictureFormat;
@@ -25,10 +27,8 @@ impl Draft {
     pub fn from_strategy(map: &StrategyMap, tile_size: f64) -> Result<Self, Error> {
         super::checked_size("the tile size", tile_size, 6.0..=64.0)?;
         let materials = &Plane::from_fn(map.tiles.size(), |at| material(map, at));
-        let mut used = materials.values().to_vec();
-        used.dedup();
-        used.sort_unstable();
-        used.dedup();
+        let used =
+            Vec::from_iter(materials.values().chunk_by(|a, b| a == b).map(|run| run[0]).collect::<BTreeSet<_>>());
 
         let mut makers: Vec<Maker> = vec![
             ("overview.png".into(), Box::new(|| png(&map.overview()))),

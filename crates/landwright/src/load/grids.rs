@@ -1,5 +1,8 @@
 //! The layers that are made from grids of cells and from boards.
 
+use std::borrow::Cow;
+use std::path::PathBuf;
+
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use landwright_field::math::named_seed;
 use landwright_field::{HeightBlend, Layer, VolumeBlend};
@@ -41,6 +44,12 @@ fn origin(table: &Table) -> Result<DVec3, Error> {
     HEIGHTS.contains(&origin.y).then_some(origin).ok_or_else(cause)
 }
 
+/// The bytes of the table's `file`, and its path for messages.
+fn file<'a>(loader: &mut Loader<'a>, table: &Table, max_bytes: u64) -> Result<(Cow<'a, [u8]>, PathBuf), Error> {
+    let (name, path) = loader.source(table.required("file", Table::text)?);
+    Ok((loader.read(&name, max_bytes).map_err(|error| table.error("file", error.to_string()))?, path))
+}
+
 /// Pushes the solid, and returns the paint.
 pub fn cells(loader: &mut Loader, table: &Table) -> Result<Layer, Error> {
     if loader.world.cells.is_some() {
@@ -49,8 +58,7 @@ pub fn cells(loader: &mut Loader, table: &Table) -> Result<Layer, Error> {
     if table.has("mask") {
         return Err(table.error("mask", "a `cells` layer takes no mask; make pits of its cells instead"));
     }
-    let (name, path) = loader.source(table.required("file", Table::text)?);
-    let bytes = loader.read(&name, CellGrid::MAX_FILE_BYTES).map_err(|error| table.error("file", error.to_string()))?;
+    let (bytes, path) = file(loader, table, CellGrid::MAX_FILE_BYTES)?;
     let (mut grid, notes) = CellGrid::from_text(&text::decode(&bytes)).map_err(Error::mapgen(&path))?;
     loader.world.notes.extend(notes.into_iter().map(|note| format!("{}: {note}", path.display())));
 
@@ -80,8 +88,7 @@ pub fn cells(loader: &mut Loader, table: &Table) -> Result<Layer, Error> {
 
 /// The board, and the side of its cells.
 fn board(loader: &mut Loader, table: &Table, usual_size: f64) -> Result<(Board, f64), Error> {
-    let (name, path) = loader.source(table.required("file", Table::text)?);
-    let bytes = loader.read(&name, Board::MAX_FILE_BYTES).map_err(|error| table.error("file", error.to_string()))?;
+    let (bytes, path) = file(loader, table, Board::MAX_FILE_BYTES)?;
     let (board, cell_size) =
         (Board::decode(&bytes).map_err(Error::mapgen(&path))?, table.number("cell_size", SIZES)?.unwrap_or(usual_size));
     if cell_size < 5.0 * loader.world.settings.height_resolution {
