@@ -105,7 +105,9 @@ impl World {
 /// The area outside which two solids are the same.
 fn difference(old: &CellSolid, new: &CellSolid) -> Rect {
     let (frame, cells, others) = (new.grid.frame, new.grid.cells(), old.grid.cells());
-    if (frame, cells.size(), new.lowest) != (old.grid.frame, others.size(), old.lowest) {
+    // The border beside a pit is held under the highest cell.
+    let moves_border = new.trim.border > 0.0 && new.highest != old.highest;
+    if moves_border || (frame, cells.size(), new.lowest) != (old.grid.frame, others.size(), old.lowest) {
         return Rect::ALL;
     }
     let changed = cells.places().filter(|at| cells[*at] != others[*at]);

@@ -40,7 +40,7 @@ pub struct CellSolid {
     pub trim: Trim,
     /// Of all the surfaces, in metres above the origin.
     pub lowest: f64,
-    highest: f64,
+    pub highest: f64,
 }
 
 /// A cell, or the piece of border beside one.

@@ -135,3 +135,14 @@ fn a_changed_cell_dirties_only_its_own_place() {
     let error = world.height(7.2, 11.3).unwrap() - dome(DVec2::new(0.6, 0.65));
     assert!(error.abs() < 0.04, "{error}");
 }
+
+#[test]
+fn a_far_border_that_a_change_moves_is_dirtied() {
+    // The border beside a pit stands no higher than the highest cell.
+    let mut grid = CellGrid::from_text("V9 F0 F0 F0 F0 F0").unwrap().0;
+    let mut world = open(&grid, &["cells.border=1"]);
+    let before = world.height(-0.5, 1.0);
+    grid.set(IVec2::new(5, 0), Cell::floor(4)).unwrap();
+    let dirtied = world.set_cells(grid).unwrap().dirtied(0.25).rect;
+    assert!(world.height(-0.5, 1.0) != before && dirtied.holds(DVec2::new(-0.5, 1.0)));
+}
